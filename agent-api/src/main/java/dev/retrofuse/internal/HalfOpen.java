@@ -1,0 +1,106 @@
+package dev.retrofuse.internal;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.internal.Transition.Trigger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits one probe at a time. A probe that outlasts the probe timeout loses the slot but not its say: whichever probe
+ * ends first moves the machine to a new state object, which makes the other one stale.
+ */
+final class HalfOpen extends State {
+    private final int consecutiveFailures;
+    private final int failedProbes;
+    private final int goodProbes;
+
+    /** Handed on after a good probe, so that one which is still running keeps the others out. */
+    private final AtomicReference<@Nullable Probe> slot;
+
+    HalfOpen(StateMachine machine, int consecutiveFailures, int failedProbes) {
+        super(machine);
+        this.consecutiveFailures = consecutiveFailures;
+        this.failedProbes = failedProbes;
+        this.goodProbes = 0;
+        this.slot = new AtomicReference<>();
+    }
+
+    private HalfOpen(HalfOpen beforeGoodProbe) {
+        super(beforeGoodProbe.machine);
+        this.consecutiveFailures = 0;
+        this.failedProbes = beforeGoodProbe.failedProbes;
+        this.goodProbes = beforeGoodProbe.goodProbes + 1;
+        this.slot = beforeGoodProbe.slot;
+    }
+
+    @Override
+    CircuitState kind() {
+        return CircuitState.HALF_OPEN;
+    }
+
+    @Override
+    int consecutiveFailures() {
+        return consecutiveFailures;
+    }
+
+    @Override
+    @Nullable
+    Permit tryAcquire() {
+        Probe running = slot.get();
+        long now = machine.clock.nanos();
+        if (running != null
+                && now - running.start < machine.settings().probeTimeout.toNanos()) {
+            return null;
+        }
+        Probe probe = new Probe(now);
+        if (!slot.compareAndSet(running, probe)) {
+            return null;
+        }
+        if (machine.isIn(this)) {
+            return probe;
+        }
+        // The slot was free because the last probe has just moved the machine on.
+        probe.release();
+        return machine.askAgain();
+    }
+
+    final class Probe implements Permit {
+        private final long start;
+
+        private Probe(long start) {
+            this.start = start;
+        }
+
+        @Override
+        public void succeeded() {
+            totals.successful.increment();
+            int good = goodProbes + 1;
+            State next =
+                    good >= machine.settings().successThreshold ? new Closed(machine) : new HalfOpen(HalfOpen.this);
+            machine.move(HalfOpen.this, next, Trigger.PROBE, good == 1 ? "it succeeded" : good + " succeeded in a row");
+            release();
+        }
+
+        @Override
+        public void failed(Failure failure) {
+            totals.fail(failure);
+            machine.move(
+                    HalfOpen.this,
+                    new Open(machine, consecutiveFailures + 1, failedProbes + 1),
+                    Trigger.PROBE,
+                    "it failed");
+            release();
+        }
+
+        @Override
+        public void ignored() {
+            totals.ignored.increment();
+            release();
+        }
+
+        @Override
+        public void release() {
+            slot.compareAndSet(this, null);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package dev.retrofuse.internal;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.internal.Transition.Trigger;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A circuit breaker, free of locks while it is healthy.
+ *
+ * <p>The machine is one reference to a {@link State}. The invariants:
+ *
+ * <ul>
+ *   <li>Each transition installs a fresh state object by compare-and-set, and no object is installed twice.
+ *   <li>A permit is, or belongs to, the state that issued it, and can only move the machine away from that very object.
+ *       A late outcome holds a stale one, so it adds to the totals and changes nothing else.
+ *   <li>Only the thread whose compare-and-set won tells the listener, so each transition is reported once.
+ * </ul>
+ */
+public final class StateMachine implements Circuit {
+    private static final AtomicReferenceFieldUpdater<StateMachine, State> STATE =
+            AtomicReferenceFieldUpdater.newUpdater(StateMachine.class, State.class, "state");
+
+    final Clock clock;
+    final Totals totals = new Totals();
+    private final String name;
+    private final Consumer<Transition> listener;
+    private volatile Settings settings;
+    private volatile @Nullable Deadlines slowCalls;
+    private volatile State state;
+
+    public StateMachine(String name, Settings settings, Clock clock, Consumer<Transition> listener) {
+        this.name = name;
+        this.clock = clock;
+        this.listener = listener;
+        this.settings = settings;
+        this.slowCalls = slowCalls(clock, settings);
+        this.state = new Closed(this);
+    }
+
+    /** A machine for one key of the parent: its settings, its slow-call deadlines, and its forcing. */
+    public StateMachine(String name, StateMachine parent, Consumer<Transition> listener) {
+        this(name, parent.settings, parent.clock, listener);
+        slowCalls = parent.slowCalls;
+        if (parent.isForced()) {
+            state = new Forced(this, parent.state.kind());
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** The bare permit, with no slow-call watch; null, and counted, if the call is rejected. */
+    public @Nullable Permit tryAcquire() {
+        State current = state;
+        if (current instanceof Closed) {
+            return (Closed) current;
+        }
+        Permit permit = current.tryAcquire();
+        if (permit == null) {
+            countRejection();
+        }
+        return permit;
+    }
+
+    @Override
+    public @Nullable Permit admit() {
+        Permit permit = tryAcquire();
+        if (permit == null || slowCalls == null) {
+            return permit;
+        }
+        Ticket ticket = new Ticket(permit);
+        watch(ticket, null, clock.nanos());
+        return ticket;
+    }
+
+    /** Fails the ticket if it is still held at the slow-call limit, counted from the clock reading {@code start}. */
+    public void watch(Ticket ticket, @Nullable String rule, long start) {
+        Deadlines deadlines = slowCalls;
+        Duration limit = settings.slowCall;
+        if (deadlines != null && limit != null) {
+            ticket.watch(deadlines.set(start, () -> ticket.failNow(Failure.slow(rule, limit))));
+        }
+    }
+
+    /** Counts a call that something other than the state refused. */
+    public void countRejection() {
+        totals.rejected.increment();
+    }
+
+    public CircuitState state() {
+        return refreshed().kind();
+    }
+
+    /** Whether calls flow freely. Unlike {@link #state}, asking never causes a transition. */
+    public boolean isClosed() {
+        return state.kind() == CircuitState.CLOSED;
+    }
+
+    public boolean isForced() {
+        return state instanceof Forced;
+    }
+
+    @Override
+    public Reading read() {
+        return totals.read(refreshed());
+    }
+
+    public @Nullable Failure lastFailure() {
+        return totals.lastFailure;
+    }
+
+    @Override
+    public Duration retryAfter() {
+        return state.retryAfter();
+    }
+
+    @Override
+    public void forceOpen() {
+        overrule(new Forced(this, CircuitState.OPEN), Trigger.FORCED, "held open until reset");
+    }
+
+    @Override
+    public void forceClosed() {
+        overrule(new Forced(this, CircuitState.CLOSED), Trigger.FORCED, "held closed until reset");
+    }
+
+    @Override
+    public void reset() {
+        overrule(new Closed(this), Trigger.RESET, "closed by hand");
+    }
+
+    /** Opens on the word of other JVMs. False if the breaker is forced, or is already finding out for itself. */
+    public boolean openForFleet(String detail) {
+        State current = state;
+        return current instanceof Closed
+                && move(current, new Open(this, current.consecutiveFailures(), 0), Trigger.FLEET, detail);
+    }
+
+    /** Takes new settings, keeping the state and the totals. */
+    public void reconfigure(Settings next) {
+        reconfigure(next, Objects.equals(settings.slowCall, next.slowCall) ? slowCalls : slowCalls(clock, next));
+    }
+
+    /** Takes the settings that the parent has now. */
+    public void follow(StateMachine parent) {
+        reconfigure(parent.settings, parent.slowCalls);
+    }
+
+    /** Adds the totals of a machine that is being dropped, so that no call goes missing from the sum. */
+    public void absorb(StateMachine other) {
+        totals.add(other.totals);
+    }
+
+    boolean isIn(State expected) {
+        return state == expected;
+    }
+
+    /** Asks whichever state is current, without counting a rejection. */
+    @Nullable
+    Permit askAgain() {
+        return state.tryAcquire();
+    }
+
+    boolean move(State from, State to, Trigger trigger, String detail) {
+        if (!STATE.compareAndSet(this, from, to)) {
+            return false;
+        }
+        if (from.kind() != to.kind() || (from instanceof Forced) != (to instanceof Forced)) {
+            listener.accept(new Transition(name, from.kind(), trigger, detail, totals.read(to), totals.lastFailure));
+        }
+        return true;
+    }
+
+    private void reconfigure(Settings next, @Nullable Deadlines nextSlowCalls) {
+        Settings previous = settings;
+        settings = next;
+        slowCalls = nextSlowCalls;
+        state.settingsChanged(previous);
+    }
+
+    private State refreshed() {
+        state.refresh();
+        return state;
+    }
+
+    private void overrule(State to, Trigger trigger, String detail) {
+        boolean moved;
+        do {
+            moved = move(state, to, trigger, detail);
+        } while (!moved);
+    }
+
+    private static @Nullable Deadlines slowCalls(Clock clock, Settings settings) {
+        return settings.slowCall == null ? null : new Deadlines(clock, settings.slowCall);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.retrofuse.internal;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/**
+ * A permit that more than one party can end: the caller, a deadline, and nested calls that share it.
+ *
+ * <p>One atomic word holds the number of holders and what has been counted. The invariants:
+ *
+ * <ul>
+ *   <li>The permit underneath is settled exactly once. The first failure settles it at once; otherwise the last holder
+ *       to leave does, with the best outcome that any holder had.
+ *   <li>{@link #ended} runs exactly once, when the last holder has left, and nobody can join after that.
+ * </ul>
+ */
+public class Ticket implements Permit {
+    private static final int COUNTED = 1;
+    private static final int FAILED = 2;
+    private static final int SUCCEEDED = 4;
+    private static final int IGNORED = 8;
+    private static final int HOLDER = 16;
+    private static final AtomicIntegerFieldUpdater<Ticket> WORD =
+            AtomicIntegerFieldUpdater.newUpdater(Ticket.class, "word");
+
+    private final Permit permit;
+    private Clock.Alarm slowCall = Clock.Alarm.NONE;
+
+    /** Counts holders beyond the first, so that it starts at zero and goes negative when the last one leaves. */
+    private volatile int word;
+
+    public Ticket(Permit permit) {
+        this.permit = permit;
+    }
+
+    /** Adds a holder, who must then end it like any permit. False if the call that it was for is over. */
+    public final boolean join() {
+        return WORD.getAndUpdate(this, old -> old < 0 ? old : old + HOLDER) >= 0;
+    }
+
+    /** Counts the failure now, for a deadline. The holders carry on, and their outcomes no longer matter. */
+    public final void failNow(Failure failure) {
+        if ((WORD.getAndUpdate(this, old -> old | COUNTED | FAILED) & COUNTED) == 0) {
+            permit.failed(failure);
+        }
+    }
+
+    /** A stream has given its first item: it was not slow, and if it was a probe then the probe is over. */
+    public final void responded() {
+        slowCall.cancel();
+        if (permit instanceof HalfOpen.Probe && (WORD.getAndUpdate(this, old -> old | COUNTED) & COUNTED) == 0) {
+            permit.succeeded();
+        }
+    }
+
+    @Override
+    public final void succeeded() {
+        leave(SUCCEEDED);
+    }
+
+    @Override
+    public final void failed(Failure failure) {
+        failNow(failure);
+        leave(0);
+    }
+
+    @Override
+    public final void ignored() {
+        leave(IGNORED);
+    }
+
+    @Override
+    public final void release() {
+        leave(0);
+    }
+
+    /** Frees whatever else the call held. It neither failed nor succeeded if it was ignored or released. */
+    protected void ended(boolean failed, boolean succeeded) {}
+
+    final void watch(Clock.Alarm slowCall) {
+        this.slowCall = slowCall;
+    }
+
+    private void leave(int outcome) {
+        int before;
+        int after;
+        do {
+            before = word;
+            after = (before | outcome) - HOLDER;
+        } while (!WORD.compareAndSet(this, before, after < 0 ? after | COUNTED : after));
+        if (after >= 0) {
+            return;
+        }
+        slowCall.cancel();
+        ended((after & FAILED) != 0, (after & (FAILED | SUCCEEDED)) == SUCCEEDED);
+        if ((after & COUNTED) != 0) {
+            return;
+        }
+        if ((after & SUCCEEDED) != 0) {
+            permit.succeeded();
+        } else if ((after & IGNORED) != 0) {
+            permit.ignored();
+        } else {
+            permit.release();
+        }
+    }
+}
