@@ -13,7 +13,10 @@
 
   <modules>
     <module>agent-api</module>
-    <!--A-->
+    <module>agent</module>
+    <module>demo-app</module>
+    <module>agent/host-tests</module>
+    <module>agent/preset-tests</module>
   </modules>
 
   <properties>
@@ -94,6 +97,12 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <systemPropertyVariables>
+              <checkout>${maven.multiModuleProjectDirectory}</checkout>
+            </systemPropertyVariables>
+          </configuration>
           <executions>
             <execution>
               <goals>
@@ -173,15 +182,13 @@
     <!-- Error Prone on all code and NullAway on what ships; a warning fails the build. -->
     <profile>
       <id>lint</id>
-      <activation>
-        <property>
-          <name>env.RETROFUSE_LINT</name>
-        </property>
-      </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
+        <!-- At release 8, javac warns of JSpecify's own class files. This build is thrown away. -->
+        <maven.compiler.release>11</maven.compiler.release>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
       </properties>
       <build>
+        <directory>${project.basedir}/target/lint</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Deadlines {
     private static final int LANES = Integer.highestOneBit(Runtime.getRuntime().availableProcessors()) * 2;
 
+    /** An idle lane lets go of the clock this soon, so a long timeout keeps no thread alive. */
+    private static final long LONGEST_SWEEP_NANOS = 1_000_000_000;
+
     private final Clock clock;
     private final long delayNanos;
     private final AtomicReferenceArray<Lane> lanes = new AtomicReferenceArray<>(LANES);
@@ -76,7 +79,7 @@ public final class Deadlines {
                 sweepScheduled = true;
             }
             if (first) {
-                clock.schedule(delayNanos, this::sweep);
+                clock.schedule(Math.min(delayNanos, LONGEST_SWEEP_NANOS), this::sweep);
             }
         }
 
@@ -115,7 +118,7 @@ public final class Deadlines {
                 }
                 due = ends.next.due;
             }
-            clock.schedule(due - clock.nanos(), this::sweep);
+            clock.schedule(Math.min(due - clock.nanos(), LONGEST_SWEEP_NANOS), this::sweep);
         }
     }
 }

@@ -5,18 +5,16 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 
 /** {@link System#nanoTime} and one daemon thread, which exists only while an alarm is pending. */
-public final class SystemClock implements Clock {
+final class SystemClock implements Clock {
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, new DaemonThreads("retrofuse-timer"));
 
-    public SystemClock() {
+    SystemClock() {
         timer.setRemoveOnCancelPolicy(true);
-        timer.setKeepAliveTime(10, SECONDS);
+        timer.setKeepAliveTime(2, SECONDS);
         timer.allowCoreThreadTimeOut(true);
-        timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
     @Override
@@ -28,10 +26,5 @@ public final class SystemClock implements Clock {
     public Alarm schedule(long delayNanos, Runnable task) {
         Future<?> scheduled = timer.schedule(task, delayNanos, NANOSECONDS);
         return () -> scheduled.cancel(false);
-    }
-
-    /** Ends the thread and drops the pending alarms. */
-    public void stop() {
-        timer.shutdownNow();
     }
 }

@@ -1,0 +1,246 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.retrofuse</groupId>
+    <artifactId>retrofuse-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>retrofuse-agent</artifactId>
+  <name>Retrofuse agent</name>
+  <description>The Java agent and its command line, in one file.</description>
+
+  <properties>
+    <shaded>dev.retrofuse.shaded</shaded>
+    <jackson.version>2.23.0</jackson.version>
+  </properties>
+
+  <dependencies>
+    <!-- Packed into the jar, so optional: whoever depends on the agent needs none of them. -->
+    <dependency>
+      <groupId>dev.retrofuse</groupId>
+      <artifactId>retrofuse-api</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.17</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>1.18.17</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+
+    <!-- Comes from the app. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.7.19</version>
+      <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.5.2</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>retrofuse-agent</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../config/presets</directory>
+        <targetPath>dev/retrofuse/agent/config/presets</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last build's finished jar lies in this very place. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+        <executions>
+          <!-- The other modules' tests start their JVMs with the same tools. -->
+          <execution>
+            <id>test-tools</id>
+            <phase>test-compile</phase>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/retrofuse/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Relocation also renames the system properties that the libraries read, so an app's cannot steer ours. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/parts/shaded.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>${shaded}.bytebuddy</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>${shaded}.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml.snakeyaml</pattern>
+                  <shadedPattern>${shaded}.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>${shaded}.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <!-- Only the boot loader may define a java.* class, in unit tests too. -->
+          <execution>
+            <id>bridge-for-unit-tests</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${project.build.directory}/parts/bridge">
+                  <fileset dir="${project.build.outputDirectory}" includes="java/**"/>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+          <!-- The app sees the launcher and the API. The rest is renamed, so no class path scanner takes it up. -->
+          <execution>
+            <id>agent-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="all" value="${project.build.directory}/parts/shaded.jar"/>
+                <delete file="${project.build.directory}/retrofuse-agent.jar"/>
+                <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true">
+                  <manifest>
+                    <attribute name="Premain-Class" value="dev.retrofuse.agent.boot.Launcher"/>
+                    <attribute name="Agent-Class" value="dev.retrofuse.agent.boot.Launcher"/>
+                    <attribute name="Main-Class" value="dev.retrofuse.agent.boot.Launcher"/>
+                    <attribute name="Can-Retransform-Classes" value="true"/>
+                    <attribute name="Implementation-Title" value="Retrofuse"/>
+                    <attribute name="Implementation-Version" value="${project.version}"/>
+                  </manifest>
+                  <zipfileset src="${all}"
+                              includes="dev/retrofuse/* dev/retrofuse/internal/* dev/retrofuse/agent/boot/*"/>
+                  <zipfileset src="${all}" excludes="**/*.class" prefix="retrofuse-private"/>
+                  <mappedresources>
+                    <zipfileset src="${all}" includes="**/*.class" excludes="dev/retrofuse/agent/boot/*"/>
+                    <globmapper from="*.class" to="retrofuse-private/*.classdata"/>
+                  </mappedresources>
+                </jar>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xbootclasspath/a:"${project.build.directory}/parts/bridge"</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

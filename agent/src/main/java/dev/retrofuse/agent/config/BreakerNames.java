@@ -1,0 +1,81 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Ties each rule and fallback to its breaker, makes the default ones, and finds the names that clash. */
+final class BreakerNames {
+    private final Errors errors;
+    private final Map<String, BreakerSpec> declared = new LinkedHashMap<>();
+    private final Map<String, BreakerSpec> defaults = new LinkedHashMap<>();
+    private final Map<String, RuleSpec> rules = new HashMap<>();
+    private final Map<String, RuleSpec> firstUser = new HashMap<>();
+
+    BreakerNames(Errors errors) {
+        this.errors = errors;
+    }
+
+    void declare(BreakerSpec breaker, int line) {
+        if (breaker.name.isEmpty() || declared.putIfAbsent(breaker.name, breaker) != null) {
+            errors.add(line, "breakers: each breaker needs a name of its own");
+        }
+    }
+
+    void assign(RuleSpec rule) {
+        if (rule.name.isEmpty()) {
+            return;
+        }
+        RuleSpec namesake = rules.putIfAbsent(rule.name, rule);
+        if (namesake != null) {
+            errors.add(
+                    rule.section.lineOf("name"),
+                    "the rule on line " + namesake.section.line + " is also named " + Mistake.quote(rule.name)
+                            + "; give each its own \"name\"");
+            return;
+        }
+        use(rule, rule.section, rule.breaker, () -> BreakerSpec.defaultPrimary(rule.breaker, errors));
+        for (FallbackSpec entry : rule.fallbacks) {
+            MethodName method = entry.method;
+            if (method != null) {
+                use(
+                        rule,
+                        entry.section,
+                        entry.breaker,
+                        () -> BreakerSpec.defaultFallback(entry.breaker, method.text, errors));
+            }
+        }
+    }
+
+    List<BreakerSpec> all() {
+        List<BreakerSpec> all = new ArrayList<>(declared.values());
+        all.addAll(defaults.values());
+        return all;
+    }
+
+    private void use(RuleSpec rule, Section user, String name, Supplier<BreakerSpec> byDefault) {
+        if (!user.has("breaker")) {
+            if (declared.containsKey(name) || defaults.putIfAbsent(name, byDefault.get()) != null) {
+                errors.add(
+                        user.line,
+                        "this gets a default breaker named " + Mistake.quote(name) + ", but that name is taken; add "
+                                + Mistake.quote("breaker: " + name) + " to use a declared one, or rename it");
+            }
+            return;
+        }
+        if (!declared.containsKey(name)) {
+            String suggestion = errors.isFull() ? "" : Spelling.suggestion(name, declared.keySet());
+            user.refuse("breaker", Mistake.quote(name) + " is not declared under \"breakers\"" + suggestion);
+        }
+        RuleSpec other = rule.mode == Mode.OFF ? null : firstUser.putIfAbsent(name, rule);
+        if (other != null && other.mode != rule.mode) {
+            user.refuse(
+                    "breaker",
+                    "observing and enforcing rules cannot share " + Mistake.quote(name) + "; rule "
+                            + Mistake.quote(other.name) + " has mode " + other.mode);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A path and the values that it is matched against: {@code result.statusCode: [429, 500..599]}. */
+public final class Condition {
+    private static final String NUMBER = "-?\\d{1,18}(?:\\.\\d{1,18})?";
+    private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?: *\\.\\. *(" + NUMBER + "))?");
+    private static final Pattern MISTAKEN_RANGE = Pattern.compile("(\\d{3}) *(?:-|\\.\\.\\.) *(\\d{3})|([1-5])[xX]{2}");
+
+    public final ValuePath path;
+    private final List<Predicate<Object>> accepted = new ArrayList<>();
+    private boolean acceptsNull;
+
+    private Condition(ValuePath path, Node values) {
+        this.path = path;
+        if (values.items().isEmpty()) {
+            throw new Mistake(values.line, Mistake.quote(path.text) + " needs the values to match");
+        }
+        for (Node value : values.items()) {
+            if (value.isNull()) {
+                acceptsNull = true;
+            } else {
+                accepted.add(matcher(value));
+            }
+        }
+    }
+
+    /** A mapping of paths to values, all of which must match. */
+    static List<Condition> allOf(Node mapping, ValuePath.@Nullable Root ending) {
+        List<Condition> conditions = new ArrayList<>();
+        for (Node.Entry entry : mapping.entries()) {
+            try {
+                conditions.add(new Condition(ValuePath.parse(entry.key.trim(), ending), entry.value));
+            } catch (Mistake mistake) {
+                throw new Mistake(Math.max(mistake.line, entry.line), String.valueOf(mistake.getMessage()));
+            }
+        }
+        if (conditions.isEmpty()) {
+            throw new Mistake("expected a path and its values, as in {result.statusCode: [429, 500..599]}");
+        }
+        return conditions;
+    }
+
+    public boolean matches(@Nullable Object value) {
+        if (value == null) {
+            return acceptsNull;
+        }
+        for (Predicate<Object> test : accepted) {
+            if (test.test(value)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Predicate<Object> matcher(Node node) {
+        String text = node.raw();
+        Matcher mistaken = MISTAKEN_RANGE.matcher(text);
+        if (!node.isQuoted() && mistaken.matches()) {
+            String hundreds = mistaken.group(3);
+            String range = hundreds != null
+                    ? hundreds + "00.." + hundreds + "99"
+                    : mistaken.group(1) + ".." + mistaken.group(2);
+            throw new Mistake(
+                    node.line, "write the range as " + range + ", or put " + text + " in quotes if it is text");
+        }
+        if (text.endsWith("*")) {
+            String prefix = text.substring(0, text.length() - 1);
+            return value -> prefix.isEmpty() || textOf(value).startsWith(prefix);
+        }
+        Matcher range = RANGE.matcher(text);
+        if (!range.matches()) {
+            return value ->
+                    value instanceof Boolean ? text.equalsIgnoreCase(value.toString()) : text.equals(textOf(value));
+        }
+        double from = Double.parseDouble(range.group(1));
+        if (range.group(2) == null) {
+            // As text where it is text, so that the SQL state 08001 is not 8001.
+            return value ->
+                    value instanceof Number ? ((Number) value).doubleValue() == from : text.equals(textOf(value));
+        }
+        double to = Double.parseDouble(range.group(2));
+        if (from > to) {
+            throw new Mistake(node.line, "the range " + text + " runs backwards");
+        }
+        return value -> {
+            double number = numberOf(value);
+            return number >= from && number <= to;
+        };
+    }
+
+    private static String textOf(Object value) {
+        return value instanceof Enum ? ((Enum<?>) value).name() : String.valueOf(value);
+    }
+
+    private static double numberOf(Object value) {
+        if (value instanceof Number) {
+            return ((Number) value).doubleValue();
+        }
+        String text = textOf(value);
+        return text.matches(NUMBER) ? Double.parseDouble(text) : Double.NaN;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.retrofuse.agent.config;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+
+/** A whole config file, checked and with its defaults filled in. */
+public final class Config {
+    private static final int MAX_RULES = 10_000;
+
+    /** Absolute. */
+    public final List<Path> fallbackClasspath;
+
+    /** The declared breakers, then the default ones of rules and fallbacks. */
+    public final List<BreakerSpec> breakers;
+
+    /** In the order of the file, which decides who has a method that several match. */
+    public final List<RuleSpec> rules;
+
+    private final Map<String, Object> effective;
+
+    Config(Section file, Path folder) {
+        effective = file.effective;
+        Mode mode = file.orDefault("mode", node -> Scalars.word(node, Mode.class), "enforce");
+        fallbackClasspath = file.list("fallback-classpath", node -> resolve(folder, node.text()));
+        BreakerNames names = new BreakerNames(file.errors);
+        file.optional("breakers", node -> declareBreakers(file, node, names));
+        file.demand("protect", "[{method: com.acme.PriceClient#fetch}]");
+        file.optional("protect", Config::refuseNothing);
+        AtomicInteger count = new AtomicInteger();
+        rules = file.parseItems("protect", node -> readRule(node, mode, file.errors, count.incrementAndGet()));
+        rules.forEach(names::assign);
+        breakers = names.all();
+    }
+
+    /** The settings in force, as maps, lists and strings in the shape of the file, with no secret among them. */
+    public Map<String, Object> effectiveSettings() {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        breakers.forEach(breaker -> byName.put(breaker.name, breaker.effective));
+        Map<String, Object> settings = new LinkedHashMap<>(effective);
+        settings.put("breakers", byName);
+        settings.put("protect", rules.stream().map(rule -> rule.effective).collect(Collectors.toList()));
+        return settings;
+    }
+
+    private static Node declareBreakers(Section file, Node breakers, BreakerNames names) {
+        for (Node.Entry entry : breakers.entries()) {
+            file.parse(entry.key, entry.value, node -> {
+                names.declare(
+                        new BreakerSpec(entry.key.trim(), new Section(node, Keys.BREAKER, file.errors)), entry.line);
+                return node;
+            });
+        }
+        return breakers;
+    }
+
+    private static Node refuseNothing(Node rules) {
+        if (rules.isNull()) {
+            throw new Mistake("has no rules; write \"protect: []\" if that is meant");
+        }
+        return rules;
+    }
+
+    private static RuleSpec readRule(Node node, Mode mode, Errors errors, int position) {
+        if (position > MAX_RULES) {
+            throw new Mistake("over the limit of 10,000 rules");
+        }
+        if (node.isScalar()) {
+            throw new Mistake("each rule starts with \"- method: \", with a space after the colon; found "
+                    + Mistake.quote(node.raw()));
+        }
+        return new RuleSpec(new Section(node, Keys.RULE, errors), mode);
+    }
+
+    private static Path resolve(Path folder, String entry) {
+        try {
+            return folder.resolve(entry).normalize();
+        } catch (InvalidPathException e) {
+            throw new Mistake(Mistake.quote(entry) + " is not a file name on this system: " + e.getReason());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that one kind of section may have. */
+enum Keys {
+    FILE("at the top level", "mode fallback-classpath breakers protect http fleet"),
+    HTTP("under http", "host port"),
+    FLEET("under fleet", "url group quorum"),
+    BREAKER(
+            "in a breaker",
+            "threshold reset-timeout success-threshold probe-timeout max-keys failure-rate window minimum-calls"
+                    + " slow-call max-reset-timeout max-concurrent rate-limit max-wait"),
+    RULE(
+            "in a rule",
+            "name method mode breaker key record-exceptions ignore-exceptions record-results reject-with"
+                    + " timeout timeout-mode retry idempotency inject fallbacks"),
+    EXCEPTION("in an exception entry", "type when"),
+    RETRY("under retry", "attempts delay max-delay budget"),
+    IDEMPOTENCY("under idempotency", "key ttl max-entries"),
+    INJECT("under inject", "rate delay exception"),
+    FALLBACK("in a fallback", "method breaker last-good value"),
+    LAST_GOOD("under last-good", "key max-age max-entries");
+
+    private static final String[][] RESILIENCE4J = {
+        {"failureRateThreshold", "failure-rate"},
+        {"slidingWindowSize", "window"},
+        {"slidingWindowType", "window"},
+        {"minimumNumberOfCalls", "minimum-calls"},
+        {"waitDurationInOpenState", "reset-timeout"},
+        {"permittedNumberOfCallsInHalfOpenState", "success-threshold"},
+        {"maxWaitDurationInHalfOpenState", "probe-timeout"},
+        {"slowCallDurationThreshold", "slow-call"},
+        {"slowCallRateThreshold", "slow-call"},
+        {"exponentialMaxWaitDurationInOpenState", "max-reset-timeout"},
+        {"maxConcurrentCalls", "max-concurrent"},
+        {"maxWaitDuration", "max-wait"},
+        {"limitForPeriod", "rate-limit"},
+        {"limitRefreshPeriod", "rate-limit"},
+        {"timeoutDuration", "timeout"},
+        {"cancelRunningFuture", "timeout-mode"},
+        {"maxAttempts", "attempts"},
+        {"waitDuration", "delay"},
+        {"exponentialMaxWaitDuration", "max-delay"},
+        {"retryExceptions", "record-exceptions"},
+        {"recordFailurePredicate", "record-exceptions"},
+        {"recordResultPredicate", "record-results"},
+        {"fallbackMethod", "fallbacks"},
+        {"instances", "breakers"},
+        {"circuitbreaker", "breakers"},
+        {"resilience4j", "breakers"},
+        {"resilience4j.circuitbreaker", "breakers"},
+    };
+
+    private final String place;
+    private final String names;
+
+    Keys(String place, String names) {
+        this.place = place;
+        this.names = names;
+    }
+
+    List<String> names() {
+        return Arrays.asList(names.split(" "));
+    }
+
+    /** The key as the docs spell it, or null if it is not one of these. */
+    @Nullable
+    String find(String written) {
+        return Folded.NAMES.get(ordinal()).get(Spelling.fold(written));
+    }
+
+    String explainUnknown(String written) {
+        String unknown = "unknown key " + Mistake.quote(written);
+        if (written.endsWith(")")) {
+            return unknown + "; inside [] or {} a comma ends the value, so put the whole method in quotes";
+        }
+        if (written.contains(":")) {
+            return unknown + "; put a space after the colon";
+        }
+        for (String[] theirsAndOurs : RESILIENCE4J) {
+            if (Spelling.fold(theirsAndOurs[0]).equals(Spelling.fold(written))) {
+                String ours = theirsAndOurs[1];
+                return unknown + "; that is Resilience4j's, and ours is \"" + ours + "\" " + placeOf(ours);
+            }
+        }
+        String suggestion = Spelling.suggestion(written, names());
+        if (!suggestion.isEmpty()) {
+            return unknown + suggestion;
+        }
+        String elsewhere = placeOf(written);
+        return elsewhere.isEmpty()
+                ? unknown + "; the keys " + place + " are " + String.join(", ", names())
+                : unknown + " " + place + "; it belongs " + elsewhere;
+    }
+
+    private static String placeOf(String key) {
+        return Arrays.stream(values())
+                .filter(keys -> keys.find(key) != null)
+                .map(keys -> keys.place)
+                .collect(Collectors.joining(" or "));
+    }
+
+    private static final class Folded {
+        static final List<Map<String, String>> NAMES = new ArrayList<>();
+
+        static {
+            for (Keys keys : values()) {
+                Map<String, String> byFolded = new HashMap<>();
+                for (String name : keys.names()) {
+                    byFolded.put(Spelling.fold(name), name);
+                }
+                NAMES.add(byFolded);
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.retrofuse.agent.config;
+
+import org.jspecify.annotations.Nullable;
+
+/** A method that the config asks the agent to call: {@code name}, {@code Type#name} or {@code path.name}. */
+public final class MethodName {
+    /** Set for {@code Type#name}. */
+    public final @Nullable String type;
+
+    /** Set for {@code path.name}. Its last step is the method, and the steps before it reach the object. */
+    public final @Nullable ValuePath path;
+
+    public final String name;
+    public final String text;
+
+    private MethodName(@Nullable String type, @Nullable ValuePath path, String name, String text) {
+        if (!NamePattern.isIdentifier(name)) {
+            throw new Mistake("expected a method name, with no parameter list, found " + Mistake.quote(name));
+        }
+        this.type = type;
+        this.path = path;
+        this.name = name;
+        this.text = text;
+    }
+
+    static MethodName parse(String text) {
+        int hash = text.indexOf('#');
+        if (hash >= 0) {
+            String type = NamePattern.className(text.substring(0, hash).trim());
+            return new MethodName(type, null, text.substring(hash + 1).trim(), text);
+        }
+        if (ValuePath.looksLikeOne(text)) {
+            ValuePath path = ValuePath.parse(text, null);
+            return new MethodName(null, path, path.steps.get(path.steps.size() - 1), text);
+        }
+        if (text.contains(".")) {
+            throw MethodPattern.missingHash(text);
+        }
+        return new MethodName(null, null, text, text);
+    }
+
+    /** For {@code reject-with}: a type alone stands for its constructors. */
+    static MethodName constructorOrFactory(String text) {
+        return text.contains("#") ? parse(text) : new MethodName(NamePattern.className(text), null, "new", text);
+    }
+
+    public boolean isConstructor() {
+        return name.equals("new");
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a rule's {@code method}: {@code Type#name}, perhaps with wildcards or a parameter list. */
+public final class MethodPattern {
+    public final NamePattern type;
+    public final NamePattern name;
+    public final String text;
+
+    /** Null for every overload. */
+    private final @Nullable List<String> parameters;
+
+    private MethodPattern(NamePattern type, NamePattern name, @Nullable List<String> parameters, String text) {
+        this.type = type;
+        this.name = name;
+        this.parameters = parameters;
+        this.text = text;
+    }
+
+    static MethodPattern parse(String text) {
+        int hash = text.indexOf('#');
+        int open = text.indexOf('(');
+        if ((open >= 0) != text.endsWith(")")) {
+            throw new Mistake(
+                    Mistake.quote(text)
+                            + " has half a parameter list; inside [] or {} a comma ends the value, so put the method in quotes");
+        }
+        if (hash < 0 || (open >= 0 && open < hash)) {
+            throw missingHash(text);
+        }
+        String name = text.substring(hash + 1, open < 0 ? text.length() : open).trim();
+        if (name.equals("<init>") || name.equals("new")) {
+            throw new Mistake("a constructor cannot be protected; name the method that calls it");
+        }
+        if (name.contains(".")) {
+            throw new Mistake("expected a method name after \"#\", found " + Mistake.quote(name));
+        }
+        return new MethodPattern(
+                NamePattern.parse(text.substring(0, hash).trim(), "a class name before \"#\""),
+                NamePattern.parse(name, "a method name after \"#\""),
+                open < 0 ? null : parameters(text.substring(open + 1, text.length() - 1)),
+                text);
+    }
+
+    static Mistake missingHash(String text) {
+        return new Mistake("expected Type#method, found " + Mistake.quote(text)
+                + "; leave no space before \"#\", or YAML takes the rest as a comment");
+    }
+
+    /** Takes a list as it is pasted from source: generics, varargs and parameter names are all fine. */
+    private static List<String> parameters(String list) {
+        StringBuilder erased = new StringBuilder();
+        int depth = 0;
+        for (int i = 0; i < list.length(); i++) {
+            char c = list.charAt(i);
+            depth += c == '<' ? 1 : 0;
+            erased.append(depth == 0 ? c : ' ');
+            depth -= c == '>' ? 1 : 0;
+        }
+        List<String> types = new ArrayList<>();
+        if (list.trim().isEmpty()) {
+            return types;
+        }
+        for (String parameter : erased.toString().replace("...", "[]").split(",", -1)) {
+            String bare = parameter.replace("[]", " ");
+            StringTokenizer words = new StringTokenizer(bare);
+            String first = words.hasMoreTokens() ? words.nextToken() : "";
+            StringBuilder type =
+                    new StringBuilder(first.equals("final") && words.hasMoreTokens() ? words.nextToken() : first);
+            if (words.countTokens() > 1 || depth != 0) {
+                throw new Mistake("expected parameter types such as (String, int), found " + Mistake.quote(list));
+            }
+            NamePattern.className(type.toString());
+            for (int dimension = bare.length(); dimension < parameter.length(); dimension++) {
+                type.append("[]");
+            }
+            types.add(NamePattern.dotted(type.toString()));
+        }
+        return types;
+    }
+
+    public boolean hasParameters() {
+        return parameters != null;
+    }
+
+    /** @param typeNames as in source: {@code java.lang.String}, {@code int[]}. The pattern may leave packages out. */
+    public boolean matchesParameters(List<String> typeNames) {
+        if (parameters == null) {
+            return true;
+        }
+        if (parameters.size() != typeNames.size()) {
+            return false;
+        }
+        for (int i = 0; i < parameters.size(); i++) {
+            if (!("." + NamePattern.dotted(typeNames.get(i))).endsWith("." + parameters.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** {@code PriceClient.fetch}; null if a wildcard leaves no obvious name. */
+    @Nullable
+    String defaultRuleName() {
+        String typeName = NamePattern.dotted(type.text);
+        return type.isExact() && name.isExact() ? typeName.substring(typeName.lastIndexOf('.') + 1) + "." + name : null;
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

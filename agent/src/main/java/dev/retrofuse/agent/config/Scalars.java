@@ -1,0 +1,145 @@
+package dev.retrofuse.agent.config;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the config's numbers, durations, percentages and fixed words. */
+final class Scalars {
+    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?|\\.\\d{1,9})[\\h]*+(.*)");
+    private static final Duration LONGEST = Duration.ofDays(3650);
+
+    private Scalars() {}
+
+    static int count(Node node) {
+        return count(node.text(), Integer.MAX_VALUE);
+    }
+
+    static int count(String text, int most) {
+        try {
+            int count = Integer.parseInt(text);
+            if (count >= 1 && count <= most) {
+                return count;
+            }
+        } catch (NumberFormatException notANumber) {
+            // Answered below, like a number out of range.
+        }
+        String range = most == Integer.MAX_VALUE ? "of at least 1" : "from 1 to " + most;
+        throw new Mistake("expected a whole number " + range + ", found " + Mistake.quote(text));
+    }
+
+    static Duration positiveDuration(Node node) {
+        return positiveDuration(node.text());
+    }
+
+    static Duration positiveDuration(String text) {
+        Duration duration = duration(text);
+        if (duration.isZero()) {
+            throw new Mistake("must be longer than 0");
+        }
+        return duration;
+    }
+
+    static Duration duration(Node node) {
+        return duration(node.text());
+    }
+
+    static Duration duration(String text) {
+        Duration duration = text.regionMatches(true, 0, "P", 0, 1) ? iso(text) : withUnit(text);
+        if (duration == null || duration.isNegative()) {
+            throw new Mistake("expected a duration such as 500ms, 30s, 1.5m or 2 hours, found " + Mistake.quote(text));
+        }
+        if (duration.compareTo(LONGEST) > 0) {
+            throw new Mistake(Mistake.quote(text) + " is over the limit of 3650 days");
+        }
+        return duration;
+    }
+
+    /** From 0 to 100. */
+    static double percent(Node node) {
+        String text = node.text();
+        Matcher amount = AMOUNT.matcher(text);
+        if (!amount.matches() || !(amount.group(2).isEmpty() || amount.group(2).equals("%"))) {
+            throw new Mistake("expected a percentage such as 50%, found " + Mistake.quote(text));
+        }
+        BigDecimal percent = new BigDecimal(amount.group(1));
+        if (amount.group(2).isEmpty() && text.contains(".") && percent.signum() > 0 && percent.doubleValue() <= 1) {
+            throw new Mistake(text + " could be a fraction or a percentage; write "
+                    + percent.movePointRight(2).toPlainString() + "% or " + text + "%");
+        }
+        if (percent.doubleValue() > 100) {
+            throw new Mistake(text + " is over 100%");
+        }
+        return percent.doubleValue();
+    }
+
+    static <E extends Enum<E>> E word(Node node, Class<E> words) {
+        List<String> known = new ArrayList<>();
+        for (E word : words.getEnumConstants()) {
+            if (word.name().equalsIgnoreCase(node.text())) {
+                return word;
+            }
+            known.add(word.name().toLowerCase(Locale.ROOT));
+        }
+        throw new Mistake("expected " + String.join(" or ", known) + ", found " + Mistake.quote(node.text())
+                + Spelling.suggestion(node.text(), known));
+    }
+
+    private static @Nullable Duration iso(String text) {
+        try {
+            return Duration.parse(text);
+        } catch (DateTimeParseException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable Duration withUnit(String text) {
+        Matcher amount = AMOUNT.matcher(text);
+        if (!amount.matches()) {
+            return null;
+        }
+        BigDecimal number = new BigDecimal(amount.group(1));
+        if (amount.group(2).isEmpty()) {
+            if (number.signum() == 0) {
+                return Duration.ZERO;
+            }
+            throw new Mistake(text + " needs a unit; write " + text + "s or " + text + "ms");
+        }
+        TimeUnit unit = unit(amount.group(2).toLowerCase(Locale.ROOT));
+        if (unit == null) {
+            return null;
+        }
+        BigDecimal nanos = number.multiply(BigDecimal.valueOf(unit.toNanos(1)));
+        return Duration.ofNanos(nanos.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
+    }
+
+    private static @Nullable TimeUnit unit(String word) {
+        if (isOneOf(word, " ms msec milli millis millisecond milliseconds ")) {
+            return MILLISECONDS;
+        }
+        if (isOneOf(word, " s sec secs second seconds ")) {
+            return SECONDS;
+        }
+        if (isOneOf(word, " m min mins minute minutes ")) {
+            return TimeUnit.MINUTES;
+        }
+        if (isOneOf(word, " h hr hrs hour hours ")) {
+            return TimeUnit.HOURS;
+        }
+        return isOneOf(word, " d day days ") ? TimeUnit.DAYS : null;
+    }
+
+    private static boolean isOneOf(String word, String words) {
+        return !word.contains(" ") && words.contains(" " + word + " ");
+    }
+}

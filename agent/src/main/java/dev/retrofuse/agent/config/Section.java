@@ -1,0 +1,131 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One mapping of the config, read key by key. A wrong value is noted with its line and key and then treated as unset,
+ * so that reading goes on and finds the other errors.
+ */
+final class Section {
+    final int line;
+    final Errors errors;
+
+    /** What was read, with the defaults filled in: {@code check} prints it, and a reload compares it. */
+    final Map<String, Object> effective = new LinkedHashMap<>();
+
+    private final Map<String, Node.Entry> entries = new HashMap<>();
+    private boolean hasUnknownKey;
+
+    Section(Node node, Keys keys, Errors errors) {
+        this.line = node.line;
+        this.errors = errors;
+        for (Node.Entry entry : node.entries()) {
+            String key = keys.find(entry.key);
+            if (key == null) {
+                hasUnknownKey = true;
+                errors.add(entry.line, errors.isFull() ? "" : keys.explainUnknown(entry.key));
+                continue;
+            }
+            Node.Entry first = entries.putIfAbsent(key, entry);
+            if (first != null && !entry.inherited) {
+                errors.add(entry.line, "duplicate key \"" + key + "\"; it is also on line " + first.line);
+            }
+        }
+    }
+
+    boolean has(String key) {
+        return entries.containsKey(key);
+    }
+
+    <T> @Nullable T optional(String key, Function<Node, T> parser) {
+        Node.Entry entry = entries.get(key);
+        if (entry == null) {
+            return null;
+        }
+        T value = parse(key, entry.value, parser);
+        if (value != null) {
+            effective.putIfAbsent(key, entry.value.plain());
+        }
+        return value;
+    }
+
+    <T> T orDefault(String key, Function<Node, T> parser, String defaultText) {
+        T value = optional(key, parser);
+        if (value != null) {
+            return value;
+        }
+        effective.put(key, defaultText);
+        return parser.apply(Node.scalar(line, defaultText, false));
+    }
+
+    <T> @Nullable T required(String key, Function<Node, T> parser, String example) {
+        demand(key, example);
+        return optional(key, parser);
+    }
+
+    /** A misspelt key has been reported already, and is most likely the missing one. */
+    void demand(String key, String example) {
+        if (!has(key) && !hasUnknownKey) {
+            errors.add(line, "missing key \"" + key + "\", as in " + key + ": " + example);
+        }
+    }
+
+    <T> List<T> list(String key, Function<Node, T> parser) {
+        List<T> values = parseItems(key, parser);
+        optional(key, Function.identity());
+        return values;
+    }
+
+    <T> @Nullable T section(String key, Keys keys, Function<Section, T> reader) {
+        return optional(key, node -> {
+            Section child = new Section(node, keys, errors);
+            effective.put(key, child.effective);
+            return reader.apply(child);
+        });
+    }
+
+    /** The items of a list, for a caller that records them in {@link #effective} itself. */
+    <T> List<T> parseItems(String key, Function<Node, T> parser) {
+        Node.Entry entry = entries.get(key);
+        List<T> values = new ArrayList<>();
+        for (Node item : entry == null ? Collections.<Node>emptyList() : entry.value.items()) {
+            T value = parse(key, item, parser);
+            if (value != null) {
+                values.add(value);
+            }
+        }
+        return values;
+    }
+
+    /** Refuses a key that would be accepted and then do nothing. */
+    void needs(String key, boolean satisfied, String what) {
+        if (has(key) && !satisfied) {
+            refuse(key, "has no effect without " + what);
+        }
+    }
+
+    void refuse(String key, String why) {
+        errors.add(lineOf(key), key + ": " + why);
+    }
+
+    int lineOf(String key) {
+        Node.Entry entry = entries.get(key);
+        return entry == null ? line : entry.line;
+    }
+
+    <T> @Nullable T parse(String key, Node node, Function<Node, T> parser) {
+        try {
+            return parser.apply(node);
+        } catch (Mistake mistake) {
+            errors.add(mistake.line == Mistake.NO_LINE ? node.line : mistake.line, key + ": " + mistake.getMessage());
+            return null;
+        }
+    }
+}

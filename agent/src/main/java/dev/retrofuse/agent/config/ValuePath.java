@@ -1,0 +1,83 @@
+package dev.retrofuse.agent.config;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A way from a call to a value, such as {@code args[0].uri.host}. */
+public final class ValuePath {
+    /** Where a path starts. */
+    public enum Root {
+        THIS,
+        ARGS,
+        RESULT,
+        EXCEPTION,
+        BEAN
+    }
+
+    private static final Pattern START = Pattern.compile(
+            "(this|result|exception)|args\\[ *(\\d{1,3}) *]|bean\\(([^()]*+)\\)", Pattern.CASE_INSENSITIVE);
+
+    public final Root root;
+
+    /** The N of {@code args[N]}. */
+    public final int argument;
+
+    /** The type in {@code bean(Type)}; else empty. */
+    public final String beanType;
+
+    public final List<String> steps;
+    public final String text;
+
+    private ValuePath(Matcher start, List<String> steps, String text) {
+        this.argument = start.group(2) == null ? 0 : Integer.parseInt(start.group(2));
+        this.beanType = start.group(3) == null
+                ? ""
+                : NamePattern.className(start.group(3).trim());
+        this.root = start.group(1) != null
+                ? Root.valueOf(start.group(1).toUpperCase(Locale.ROOT))
+                : start.group(2) != null ? Root.ARGS : Root.BEAN;
+        this.steps = steps;
+        this.text = text;
+    }
+
+    static boolean looksLikeOne(String text) {
+        Matcher start = START.matcher(text);
+        return start.lookingAt() && text.startsWith(".", start.end());
+    }
+
+    /** @param ending {@code RESULT} or {@code EXCEPTION} where the call has ended in one, else null */
+    static ValuePath parse(String text, @Nullable Root ending) {
+        Matcher start = START.matcher(text);
+        if (!start.lookingAt() || (start.end() < text.length() && text.charAt(start.end()) != '.')) {
+            String roots = ending == null ? "" : ending.name().toLowerCase(Locale.ROOT) + ", ";
+            throw new Mistake("expected a path that starts at " + roots + "this, args[N] or bean(Type), found "
+                    + Mistake.quote(text));
+        }
+        List<String> steps = new ArrayList<>();
+        if (start.end() < text.length()) {
+            for (String written : text.substring(start.end() + 1).split("\\.", -1)) {
+                String step = written.endsWith("()") ? written.substring(0, written.length() - 2) : written;
+                if (step.isEmpty() || step.chars().anyMatch(c -> " ,[]()#".indexOf(c) >= 0)) {
+                    throw new Mistake("each step of a path is one name, with no index or arguments; found "
+                            + Mistake.quote(written) + " in " + Mistake.quote(text));
+                }
+                steps.add(step);
+            }
+        }
+        ValuePath path = new ValuePath(start, Collections.unmodifiableList(steps), text);
+        if ((path.root == Root.RESULT || path.root == Root.EXCEPTION) && path.root != ending) {
+            throw new Mistake(Mistake.quote(text) + " starts at something that the call does not have at this point");
+        }
+        return path;
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}
