@@ -1,0 +1,109 @@
+package dev.retrofuse.agent.guard;
+
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.StateMachine;
+import java.retrofuse.Activation;
+import java.retrofuse.Site;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects one woven method to its rule under one version of the config. A reload makes new bindings, and calls that
+ * are running finish under the old ones.
+ *
+ * <p>A binding is reachable from the bridge's global table, so it holds only names and breakers. What refers to the
+ * app is in its guards, and those hang from the app's own classes.
+ */
+public final class Binding extends Site {
+    private final WovenMethod method;
+    private final Source source;
+    private final ClassValue<Optional<Guard>> guards = new ClassValue<Optional<Guard>>() {
+        @Override
+        protected Optional<Guard> computeValue(Class<?> subject) {
+            return Optional.ofNullable(source.link(subject));
+        }
+    };
+
+    /** Set by the first call, if the rule needs nothing of a healthy call but its count. A race only repeats that. */
+    private @Nullable Plain plain;
+
+    public Binding(WovenMethod method, Source source) {
+        this.method = method;
+        this.source = source;
+    }
+
+    @Override
+    public @Nullable Activation enter() {
+        Plain known = plain;
+        if (known == null) {
+            return Activation.NEEDS_ARGUMENTS;
+        }
+        Frame frame = Frame.outermost();
+        while (frame.running) {
+            if (frame.involves(known.rule, known.breaker)) {
+                return frame.isPlainCallOf(known.rule) ? null : Activation.NEEDS_ARGUMENTS;
+            }
+            frame = frame.inner();
+        }
+        return frame.startPlain(known, known.machine.tryAcquire());
+    }
+
+    @Override
+    public @Nullable Activation enter(@Nullable Object self, @Nullable Object[] arguments) {
+        Frame frame = Frame.firstFree();
+        if (frame.letsThrough(method)) {
+            return null;
+        }
+        boolean started = false;
+        try {
+            frame.startAgentWork();
+            Guard guard = guardFor(self);
+            if (guard != null) {
+                if (plain == null && guard.isPlain()) {
+                    plain = new Plain(this, guard);
+                }
+                Call call = guard.newCall(self, arguments, frame.outerMarks());
+                if (!call.isNested()) {
+                    frame.start(call);
+                    started = true;
+                }
+            }
+        } catch (Throwable fault) {
+            Log.fault("starting a call", fault);
+        } finally {
+            frame.running = started;
+        }
+        return started ? frame : null;
+    }
+
+    @Nullable
+    Guard guardFor(@Nullable Object self) {
+        return guards.get(source.subjectOf(self)).orElse(null);
+    }
+
+    /** Where guards come from. */
+    public interface Source {
+        /** The class that decides which rule and fallbacks a call gets: the real receiver's, or a static method's. */
+        Class<?> subjectOf(@Nullable Object self);
+
+        /** Null if no rule covers this class. */
+        @Nullable
+        Guard link(Class<?> subject);
+    }
+
+    /** All that the inline healthy path reads. */
+    static final class Plain {
+        final Binding binding;
+        final Rule rule;
+        final Breaker breaker;
+        final StateMachine machine;
+
+        Plain(Binding binding, Guard guard) {
+            this.binding = binding;
+            this.rule = guard.rule;
+            this.breaker = guard.breaker;
+            this.machine = breaker.machine;
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package dev.retrofuse.agent.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.DaemonThreads;
+import dev.retrofuse.internal.Permit;
+import java.retrofuse.Activation;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One level in a thread's stack of guarded calls. Frames are reused, so a plain healthy call allocates nothing.
+ *
+ * <p>The running frames are always the outermost ones. A running frame is a plain call ({@code mark} is null), a call
+ * or attempt of any other kind ({@code mark} says which), or the agent's own work. An idle frame keeps its last plain
+ * rule and permit, which saves the next call two write barriers; neither refers to the app.
+ */
+public final class Frame extends Activation {
+    private static final ThreadLocal<Frame> OUTERMOST = new ThreadLocal<Frame>() {
+        @Override
+        protected Frame initialValue() {
+            return new Frame(null);
+        }
+    };
+
+    private final @Nullable Frame outer;
+    private @Nullable Frame inner;
+    private Binding.@Nullable Plain plain;
+    private @Nullable Permit permit;
+    private @Nullable Mark mark;
+    private boolean agentAtWork;
+
+    /** The method that a step is about to call again, to reach its body. */
+    private @Nullable WovenMethod reinvoking;
+
+    private Frame(@Nullable Frame outer) {
+        this.outer = outer;
+    }
+
+    /** Makes threads on which no rule applies, so the agent's own files and sockets never count as the app's. */
+    public static ThreadFactory exemptThreads(String name) {
+        ThreadFactory threads = new DaemonThreads(name);
+        return task -> threads.newThread(() -> {
+            outermost().startAgentWork();
+            task.run();
+        });
+    }
+
+    /** Runs work of the agent's own on this thread, during which no rule applies. */
+    public static <T extends @Nullable Object> T asAgent(Supplier<T> work) {
+        Frame frame = firstFree();
+        frame.startAgentWork();
+        try {
+            return work.get();
+        } finally {
+            frame.running = false;
+        }
+    }
+
+    /** Runs the app's code on one of the {@link #exemptThreads}, with the rules in force. */
+    public static void asApp(Runnable work) {
+        outermost().running = false;
+        try {
+            work.run();
+        } finally {
+            outermost().startAgentWork();
+        }
+    }
+
+    static Frame outermost() {
+        return OUTERMOST.get();
+    }
+
+    static Frame firstFree() {
+        Frame frame = outermost();
+        while (frame.running) {
+            frame = frame.inner();
+        }
+        return frame;
+    }
+
+    /** Puts the thread inside the mark until {@link #leave}. */
+    static Frame enter(Mark mark, @Nullable WovenMethod reinvoking) {
+        Frame frame = firstFree();
+        frame.agentAtWork = false;
+        frame.mark = mark;
+        frame.reinvoking = reinvoking;
+        frame.running = true;
+        return frame;
+    }
+
+    void leave() {
+        mark = null;
+        reinvoking = null;
+    }
+
+    Frame inner() {
+        if (inner == null) {
+            inner = new Frame(this);
+        }
+        return inner;
+    }
+
+    /** Whether a new plain call has to take this running one into account. */
+    boolean involves(Rule rule, Breaker breaker) {
+        if (agentAtWork || reinvoking != null) {
+            return true;
+        }
+        return mark != null
+                ? mark.involves(rule, breaker)
+                : plain != null && (plain.rule == rule || plain.breaker == breaker);
+    }
+
+    boolean isPlainCallOf(Rule rule) {
+        return !agentAtWork && mark == null && plain != null && plain.rule == rule;
+    }
+
+    /** Whether a call that would take this free frame is the agent's own, or the re-invocation that it announced. */
+    boolean letsThrough(WovenMethod method) {
+        if (outer != null && outer.reinvoking == method) {
+            outer.reinvoking = null;
+            return true;
+        }
+        return outer != null && outer.agentAtWork;
+    }
+
+    /** The calls that this frame is inside, innermost first, with their permits made ready for sharing. */
+    @Nullable
+    Mark outerMarks() {
+        if (outer == null || outer.agentAtWork) {
+            return null;
+        }
+        if (outer.mark != null) {
+            outer.mark.makeShareable();
+            return outer.mark;
+        }
+        Binding.Plain call = requireNonNull(outer.plain);
+        Mark plainCall = new Mark(call.rule, null, outer.outerMarks());
+        plainCall.hold(call.breaker, outer.permit);
+        plainCall.makeShareable();
+        outer.permit = plainCall.permit;
+        return plainCall;
+    }
+
+    void startAgentWork() {
+        agentAtWork = true;
+        running = true;
+    }
+
+    /** @param granted null if the call is rejected */
+    Frame startPlain(Binding.Plain call, @Nullable Permit granted) {
+        if (plain != call) {
+            plain = call;
+        }
+        if (permit != granted) {
+            permit = granted;
+        }
+        mark = null;
+        agentAtWork = false;
+        skipsBody = granted == null;
+        running = true;
+        return this;
+    }
+
+    void start(Call call) {
+        Attempt inPlace = call.guard.startInPlace(call);
+        mark = inPlace != null ? inPlace : call;
+        skipsBody = inPlace == null;
+        agentAtWork = false;
+    }
+
+    @Override
+    public boolean trySucceed() {
+        Permit held = permit;
+        if (mark != null || held == null || Thread.currentThread().isInterrupted()) {
+            return false;
+        }
+        held.succeeded();
+        return true;
+    }
+
+    @Override
+    public @Nullable Object finish(
+            @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result, @Nullable Throwable thrown)
+            throws Throwable {
+        try {
+            Mark current = mark != null ? mark : resumePlain(self, arguments);
+            if (current instanceof Attempt) {
+                Attempt attempt = (Attempt) current;
+                return attempt.call.guard.finishInPlace(attempt, result, thrown);
+            }
+            return ((Call) current).guard.answer((Call) current);
+        } finally {
+            mark = null;
+        }
+    }
+
+    /** A plain call has left the healthy path, and now needs the objects that any other call has from the start. */
+    private Mark resumePlain(@Nullable Object self, @Nullable Object[] arguments) {
+        Binding.Plain known = requireNonNull(plain);
+        agentAtWork = true;
+        Guard guard = requireNonNull(known.binding.guardFor(self), "a plain rule covers every receiver");
+        agentAtWork = false;
+        Call call = new Call(guard, self, arguments, null, outerMarks());
+        if (permit == null) {
+            call.refusal = known.breaker.whileOpen;
+            mark = call;
+        } else {
+            mark = new Attempt(call, true);
+            mark.hold(known.breaker, permit);
+        }
+        return mark;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.retrofuse.agent.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Ticket;
+import java.retrofuse.Activation;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A rule linked to one method of one class: its steps, and the ways into them. */
+public final class Guard {
+    final Rule rule;
+    final Breaker breaker;
+    final WovenMethod method;
+    final Invoker body;
+    final Scheduler scheduler;
+    final Judge judge;
+    final OwnExceptions exceptions;
+    final boolean observing;
+    final boolean hasTimeout;
+
+    /** Null for a blocking method. */
+    final @Nullable AsyncStyle style;
+
+    private final @Nullable KeyReader key;
+    private final Fallbacks fallbacks;
+    private final Step<Call> steps;
+    private final @Nullable Timeout timeout;
+
+    /** The body runs where it stands, between the two halves of the advice, and is never called again. */
+    private final boolean inPlace;
+
+    private final boolean plain;
+
+    public Guard(Plan plan) {
+        rule = plan.rule;
+        breaker = plan.breaker;
+        method = plan.method;
+        body = plan.body;
+        scheduler = plan.scheduler;
+        judge = plan.judge;
+        exceptions = plan.exceptions;
+        observing = plan.observing;
+        style = plan.style;
+        key = plan.key;
+        timeout = plan.timeout;
+        hasTimeout = timeout != null;
+        fallbacks = new Fallbacks(plan.fallbacks);
+        steps = plan.assemble(fallbacks);
+        inPlace = style == null && !plan.wrapsTheBody();
+        plain = inPlace
+                && plan.coversEveryReceiver
+                && key == null
+                && !hasTimeout
+                && !judge.readsResults()
+                && breaker.isBare();
+    }
+
+    /** Whether a healthy call needs only its breaker's count. */
+    boolean isPlain() {
+        return plain;
+    }
+
+    Call newCall(@Nullable Object self, @Nullable Object[] arguments, @Nullable Mark outer) {
+        return new Call(this, self, arguments, key == null ? null : key.read(self, arguments), outer);
+    }
+
+    /** Null if the body is not to run in place, and {@link #answer} takes over. */
+    @Nullable
+    Attempt startInPlace(Call call) {
+        if (!inPlace) {
+            return null;
+        }
+        Attempt attempt = new Attempt(call, true);
+        Outcome admitted = requireNonNull(attempt.admit(breaker).now());
+        if (admitted != Outcome.GO_AHEAD) {
+            call.refusal = admitted;
+            return null;
+        }
+        if (timeout != null) {
+            timeout.observe(attempt);
+        }
+        return attempt;
+    }
+
+    @Nullable
+    Object finishInPlace(Attempt attempt, @Nullable Object result, @Nullable Throwable thrown) throws Throwable {
+        Outcome ran;
+        Outcome answer;
+        try {
+            if (attempt.watch != null) {
+                attempt.watch.stop();
+            }
+            ran = attempt.settle(thrown == null ? attempt.returned(result) : attempt.threw(thrown));
+            answer = requireNonNull(fallbacks.recover(attempt.call, ran).now());
+        } catch (Throwable fault) {
+            Log.fault("ending a call", fault);
+            return Activation.UNTOUCHED;
+        }
+        return answer == ran ? Activation.UNTOUCHED : deliver(attempt.call, answer);
+    }
+
+    /** Answers a call whose body has not run. */
+    @Nullable
+    Object answer(Call call) throws Throwable {
+        return style != null
+                ? style.present(call)
+                : deliver(call, requireNonNull(run(call).now()));
+    }
+
+    Pending run(Call call) {
+        try {
+            return call.refusal != null ? fallbacks.recover(call, call.refusal) : steps.run(call);
+        } catch (Throwable fault) {
+            Log.fault("guarding a call", fault);
+            return call.lastRun != null ? call.lastRun : runUnguarded(call);
+        }
+    }
+
+    /** Entries are separate per breaker key, so a call whose key could not be read shares with nobody. */
+    @Nullable
+    Object cacheKey(Call call, CacheKey source) {
+        List<?> parts = key != null && call.key == null ? null : source.of(call);
+        return parts == null ? null : Arrays.asList(call.key, parts);
+    }
+
+    private Pending runUnguarded(Call call) {
+        Attempt attempt = new Attempt(call, true);
+        attempt.hold(breaker, new Ticket(Admission.UNCOUNTED));
+        return attempt.invoke(call.body);
+    }
+
+    private @Nullable Object deliver(Call call, Outcome outcome) throws Throwable {
+        if (outcome.isValue()) {
+            return outcome.value();
+        }
+        throw call.exceptionOf(outcome);
+    }
+
+    /** Reads a rule's {@code key}; null sends the call to the parent breaker. */
+    public interface KeyReader {
+        @Nullable
+        String read(@Nullable Object self, @Nullable Object[] arguments);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.retrofuse.agent.guard;
+
+import org.jspecify.annotations.Nullable;
+
+/** Gives calls with an equal key one run: the first leads, concurrent ones wait for it, later ones get its result. */
+public final class Idempotency {
+    private final CacheKey key;
+    private final ResultCache cache;
+
+    public Idempotency(CacheKey key, ResultCache cache) {
+        this.key = key;
+        this.cache = cache;
+    }
+
+    Step<Call> around(Step<Call> inner, Fallbacks fallbacks, @Nullable Timeout timeout) {
+        return call -> {
+            Object entry = call.cacheKey(key);
+            if (entry == null) {
+                return inner.run(call);
+            }
+            return Pending.repeat(() -> {
+                Flight own = new Flight();
+                Flight running = cache.flights.putIfAbsent(entry, own);
+                if (running == null) {
+                    return lead(call, entry, own, inner);
+                }
+                Outcome kept = cache.get(entry);
+                if (kept != null) {
+                    return kept;
+                }
+                return running.answered.now() == null || timeout == null
+                        ? follow(call, running)
+                        : awaitStraggler(call, running, timeout, fallbacks);
+            });
+        };
+    }
+
+    private Pending lead(Call call, Object entry, Flight flight, Step<Call> inner) {
+        try {
+            Outcome kept = cache.get(entry);
+            return (kept != null ? kept : inner.run(call)).then(outcome -> land(call, entry, flight, outcome));
+        } catch (RuntimeException | Error fault) {
+            end(entry, flight, Outcome.AGAIN);
+            throw fault;
+        }
+    }
+
+    private Outcome land(Call call, Object entry, Flight flight, Outcome outcome) {
+        boolean kept = keep(entry, outcome);
+        // A cancelled leader, or a result that only one caller can read, leaves the others to run for themselves.
+        boolean shared = outcome.kind != Outcome.Kind.CANCELLED && Results.canBeShared(outcome.value());
+        Outcome forFollowers = shared ? outcome : Outcome.AGAIN;
+        if (call.straggler == null) {
+            end(entry, flight, forFollowers);
+        } else {
+            flight.answered.complete(forFollowers);
+            call.straggler.whenDone(late -> {
+                if (!kept) {
+                    keep(entry, late);
+                }
+                end(entry, flight, Outcome.AGAIN);
+            });
+        }
+        return outcome;
+    }
+
+    private boolean keep(Object entry, Outcome outcome) {
+        boolean worthIt = outcome.isWorthKeeping();
+        if (worthIt) {
+            cache.put(entry, outcome.value());
+        }
+        return worthIt;
+    }
+
+    private void end(Object entry, Flight flight, Outcome forFollowers) {
+        cache.flights.remove(entry, flight);
+        flight.answered.complete(forFollowers);
+        flight.ended.complete(Outcome.AGAIN);
+    }
+
+    private static Pending follow(Call call, Flight flight) {
+        return call.await(copyOf(flight.answered.now() == null ? flight.answered : flight.ended), Call.FOREVER);
+    }
+
+    /** An abandoned body still has the key. Waiting for it is this call's one attempt, under the same timeout. */
+    private static Pending awaitStraggler(Call call, Flight flight, Timeout timeout, Fallbacks fallbacks) {
+        return call.await(copyOf(flight.ended), timeout.nanos())
+                .then(outcome ->
+                        outcome == Outcome.TIME_UP ? fallbacks.recover(call, timeout.expired(call, null)) : outcome);
+    }
+
+    /** A waiter that gives up completes its promise, so each needs its own. */
+    private static Promise copyOf(Promise shared) {
+        Promise own = new Promise();
+        shared.whenDone(own::complete);
+        return own;
+    }
+
+    /** One key's run. It ends after it has answered only if its body was abandoned. */
+    static final class Flight {
+        final Promise answered = new Promise();
+        final Promise ended = new Promise();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.retrofuse.agent.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent's one privilege: a method handle look-up that may reach any member. Packages are opened to the agent's own
+ * module alone, so the app gains no access by it.
+ */
+public final class Internals {
+    private static volatile @Nullable Instrumentation instrumentation;
+    private static volatile MethodHandles.Lookup lookup = MethodHandles.lookup();
+
+    private Internals() {}
+
+    public static void unlock(Instrumentation granted) throws ReflectiveOperationException {
+        instrumentation = granted;
+        open(MethodHandles.Lookup.class);
+        Field trusted = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        trusted.setAccessible(true);
+        lookup = (MethodHandles.Lookup) trusted.get(null);
+    }
+
+    public static MethodHandles.Lookup lookup() {
+        return lookup;
+    }
+
+    /** Lets reflection in the agent's libraries reach the type's package. There is nothing to open on Java 8. */
+    public static void open(Class<?> type) throws ReflectiveOperationException {
+        Instrumentation granted = instrumentation;
+        int dot = type.getName().lastIndexOf('.');
+        if (granted == null || dot < 0 || type.isArray() || isJava8()) {
+            return;
+        }
+        Method getModule = Class.class.getMethod("getModule");
+        Map<String, Set<Object>> opens = Collections.singletonMap(
+                type.getName().substring(0, dot), Collections.singleton(getModule.invoke(Internals.class)));
+        Instrumentation.class
+                .getMethod(
+                        "redefineModule",
+                        getModule.getReturnType(),
+                        Set.class,
+                        Map.class,
+                        Map.class,
+                        Set.class,
+                        Map.class)
+                .invoke(
+                        granted,
+                        getModule.invoke(type),
+                        Collections.emptySet(),
+                        Collections.emptyMap(),
+                        opens,
+                        Collections.emptySet(),
+                        Collections.emptyMap());
+    }
+
+    /**
+     * Defines one of the agent's classes in the boot loader. Adding the jar to the boot class path instead would put
+     * our manifest ahead of the app's, make the JVM warn about class sharing, and tie us to the jar's file name.
+     */
+    public static void defineInBootLoader(String className) throws ReflectiveOperationException, IOException {
+        byte[] bytes = requireNonNull(ClassFiles.read(Internals.class.getClassLoader(), className));
+        Object unsafe = unsafe();
+        unsafe.getClass()
+                .getMethod(
+                        "defineClass",
+                        String.class,
+                        byte[].class,
+                        int.class,
+                        int.class,
+                        ClassLoader.class,
+                        ProtectionDomain.class)
+                .invoke(unsafe, className, bytes, 0, bytes.length, null, null);
+    }
+
+    /** An instance on which no constructor has run. */
+    public static Object allocate(Class<?> type) throws ReflectiveOperationException {
+        Object unsafe = unsafe();
+        return unsafe.getClass().getMethod("allocateInstance", Class.class).invoke(unsafe, type);
+    }
+
+    private static Object unsafe() throws ReflectiveOperationException {
+        Class<?> type = Class.forName(isJava8() ? "sun.misc.Unsafe" : "jdk.internal.misc.Unsafe");
+        Field instance = type.getDeclaredField("theUnsafe");
+        open(type);
+        instance.setAccessible(true);
+        return instance.get(null);
+    }
+
+    private static boolean isJava8() {
+        return "1.8".equals(System.getProperty("java.specification.version"));
+    }
+}

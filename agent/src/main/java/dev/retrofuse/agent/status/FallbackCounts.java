@@ -1,0 +1,19 @@
+package dev.retrofuse.agent.status;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** How often one fallback entry was reached, by what came of it. */
+public final class FallbackCounts {
+    /** Its position and what it is: {@code 1: fetchFromReplica}. */
+    public final String label;
+
+    public final LongAdder answered = new LongAdder();
+    public final LongAdder failed = new LongAdder();
+
+    /** Not called: its breaker was open, it had nothing stored, or it is for another cause. */
+    public final LongAdder skipped = new LongAdder();
+
+    FallbackCounts(String label) {
+        this.label = label;
+    }
+}

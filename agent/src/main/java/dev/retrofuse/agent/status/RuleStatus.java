@@ -1,0 +1,141 @@
+package dev.retrofuse.agent.status;
+
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Credentials;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What one rule protects, and what is wrong with it. It lasts as long as the config has a rule of this name. */
+public final class RuleStatus {
+    /** {@code WAITING} means that no matching class has loaded yet. */
+    public enum Status {
+        WAITING,
+        ACTIVE,
+        FAILED
+    }
+
+    private static final int MAX_PROBLEMS = 100;
+
+    private final String name;
+    private final Set<WovenMethod> methods = ConcurrentHashMap.newKeySet();
+    private final Set<String> weavingProblems = new CopyOnWriteArraySet<>();
+    private final Set<String> linkProblems = new CopyOnWriteArraySet<>();
+    private volatile boolean everMatched;
+    private volatile boolean failed;
+    private volatile String mode = "";
+    private volatile String breaker = "";
+    private volatile boolean injecting;
+    private volatile List<FallbackCounts> fallbacks = Collections.emptyList();
+
+    public RuleStatus(String name) {
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Status status() {
+        return methods.stream().anyMatch(WovenMethod::isLoaded)
+                ? Status.ACTIVE
+                : failed ? Status.FAILED : Status.WAITING;
+    }
+
+    /** {@code enforce}, {@code observe} or {@code off}. */
+    public String mode() {
+        return mode;
+    }
+
+    public String breaker() {
+        return breaker;
+    }
+
+    /** Whether {@code inject} is making its calls slow or fail on purpose. */
+    public boolean isInjecting() {
+        return injecting;
+    }
+
+    public List<String> methods() {
+        return methods.stream()
+                .filter(WovenMethod::isLoaded)
+                .map(WovenMethod::toString)
+                .distinct()
+                .sorted()
+                .collect(Collectors.toList());
+    }
+
+    public List<String> problems() {
+        return Stream.concat(weavingProblems.stream(), linkProblems.stream()).collect(Collectors.toList());
+    }
+
+    public boolean hasEverMatched() {
+        return everMatched;
+    }
+
+    public List<FallbackCounts> fallbacks() {
+        return fallbacks;
+    }
+
+    /** Takes the rule's settings. A fallback entry that is still in its place keeps its counts. */
+    public void describe(String mode, String breaker, boolean injecting, List<String> fallbackLabels) {
+        this.mode = mode;
+        this.breaker = breaker;
+        this.injecting = injecting;
+        List<FallbackCounts> next = new ArrayList<>();
+        for (String label : fallbackLabels) {
+            boolean kept = next.size() < fallbacks.size()
+                    && fallbacks.get(next.size()).label.equals(label);
+            next.add(kept ? fallbacks.get(next.size()) : new FallbackCounts(label));
+        }
+        fallbacks = Collections.unmodifiableList(next);
+    }
+
+    public void protects(WovenMethod method) {
+        everMatched = true;
+        if (methods.add(method)) {
+            Log.info("rule " + name + (mode.equals("observe") ? " observes " : " protects ") + method);
+        }
+    }
+
+    public void releases(WovenMethod method) {
+        methods.remove(method);
+    }
+
+    /** Notes and logs, once, a part of the rule that does not link or cannot be followed. */
+    public void problem(String problem) {
+        note(problem, linkProblems);
+    }
+
+    /** The same for what is found when a class is woven. */
+    public void weavingProblem(String problem) {
+        note(problem, weavingProblems);
+    }
+
+    /** A problem that leaves a method unprotected. The rule has failed, unless it protects some other method. */
+    public void failure(String problem) {
+        failed = true;
+        weavingProblem(problem);
+    }
+
+    /** For a rule that is about to link again, which finds whatever is still wrong. */
+    public void forgetLinkProblems() {
+        linkProblems.clear();
+    }
+
+    public void forgetWeavingProblems() {
+        weavingProblems.clear();
+        failed = false;
+    }
+
+    private void note(String problem, Set<String> problems) {
+        if (problems.size() < MAX_PROBLEMS && problems.add(Credentials.hide(problem))) {
+            Log.warn("rule " + name + ": " + problem);
+        }
+    }
+}

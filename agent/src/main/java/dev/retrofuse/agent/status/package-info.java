@@ -1,0 +1,5 @@
+/** What observers may see and do: views of the breakers and rules, and the reload control. It holds only names. */
+@NullMarked
+package dev.retrofuse.agent.status;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package java.retrofuse;
+
+import org.jspecify.annotations.Nullable;
+
+/** A guarded call in progress, which the advice keeps in a local variable from entry to exit. */
+public class Activation {
+    public static final Activation NEEDS_ARGUMENTS = new Activation();
+
+    /** From {@link #finish}: the caller gets whatever the body returned or threw. */
+    public static final Object UNTOUCHED = new Object();
+
+    /**
+     * A field, cleared by the advice itself, because that needs no stack. Were it a call, a stack overflow could leave
+     * the thread inside this rule, and so unprotected, for good.
+     */
+    public boolean running;
+
+    /** The body must not run in place: the call was rejected, or {@link #finish} will run it. */
+    public boolean skipsBody;
+
+    protected Activation() {}
+
+    /** Ends a call whose body returned, if that needs no look at its arguments or result. */
+    public boolean trySucceed() {
+        return true;
+    }
+
+    /** Returns or throws what the caller is to get. */
+    public @Nullable Object finish(
+            @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result, @Nullable Throwable thrown)
+            throws Throwable {
+        return UNTOUCHED;
+    }
+}
