@@ -1,0 +1,120 @@
+package dev.retrofuse.agent;
+
+import dev.retrofuse.agent.config.Config;
+import dev.retrofuse.agent.config.ConfigException;
+import dev.retrofuse.agent.config.ConfigFile;
+import dev.retrofuse.agent.config.Mode;
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.link.Rules;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.agent.weave.Weaver;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.retrofuse.Site;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One running agent: its rules, its weaver and its observers, under the latest valid config. */
+final class Agent implements Weaver.Linker {
+    private final Path configPath;
+    private final Board board;
+    private final Rules rules;
+    private final Weaver weaver;
+    private final JmxSwitch jmx;
+    private final ConfigWatcher watcher;
+    private final Thread exitReport;
+    private boolean stopped;
+
+    Agent(Path configPath, Instrumentation instrumentation) {
+        this.configPath = configPath;
+        String version = Agent.class.getPackage().getImplementationVersion();
+        board = new Board(version, configPath.toAbsolutePath(), this::reload, Frame::exemptThreads);
+        rules = new Rules(board, Scheduler.ofThisJvm());
+        weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
+        jmx = new JmxSwitch(board, instrumentation);
+        watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
+        exitReport = board.threads("retrofuse-exit").newThread(this::reportRulesThatNeverMatched);
+    }
+
+    Board board() {
+        return board;
+    }
+
+    synchronized void start(ConfigFile file, Config config) {
+        Log.info("version " + board.version() + " with " + count(config) + " from " + board.configPath());
+        ApiService.publish(board);
+        apply(config);
+        jmx.start();
+        watcher.start(file);
+        Runtime.getRuntime().addShutdownHook(exitReport);
+    }
+
+    /** Restores the app's bytecode. Calls that are running finish under their rules. */
+    synchronized void stop() {
+        stopped = true;
+        Runtime.getRuntime().removeShutdownHook(exitReport);
+        watcher.stop();
+        jmx.stop();
+        ApiService.withdraw();
+        weaver.stop();
+        Log.info("detached; no method is protected any more");
+    }
+
+    private synchronized void reload() {
+        if (stopped) {
+            return;
+        }
+        try {
+            Config config = watcher.readNow().parse();
+            asAgent(() -> apply(config));
+            board.setLastReloadError(null);
+            Log.info("reloaded " + count(config) + " from " + board.configPath());
+        } catch (ConfigException invalid) {
+            board.setLastReloadError(invalid.getMessage());
+            for (String error : String.valueOf(invalid.getMessage()).split(System.lineSeparator(), -1)) {
+                Log.error(error);
+            }
+            Log.error(configPath + " was not reloaded; the running config stays in force");
+        }
+    }
+
+    private Config apply(Config config) {
+        rules.apply(config);
+        weaver.apply(Selector.allOf(config.rules));
+        jmx.catchUp();
+        return config;
+    }
+
+    private void reportRulesThatNeverMatched() {
+        for (RuleStatus rule : board.rules()) {
+            if (!rule.hasEverMatched() && !rule.mode().equals(Mode.OFF.toString())) {
+                Log.warn("rule " + rule.name() + " never matched a method, so it protected nothing");
+            }
+        }
+    }
+
+    private static String count(Config config) {
+        return config.rules.size() == 1 ? "1 rule" : config.rules.size() + " rules";
+    }
+
+    @Override
+    public @Nullable RuleStatus status(String rule) {
+        return rules.status(rule);
+    }
+
+    @Override
+    public Site bind(WovenMethod method, List<Selector> claims) {
+        return rules.bind(method, claims);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T asAgent(Supplier<T> work) {
+        return Frame.asAgent(work);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.retrofuse.agent;
+
+import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.BreakerView;
+import dev.retrofuse.internal.RemoteCircuit;
+import dev.retrofuse.internal.Transition;
+import java.retrofuse.Bridge;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's end of {@code AgentConnection}: serves the board to every copy of the API in the JVM. */
+final class ApiService implements Function<@Nullable String, @Nullable Object>, Board.Observer {
+    private final Board board;
+
+    private ApiService(Board board) {
+        this.board = board;
+    }
+
+    static void publish(Board board) {
+        ApiService service = new ApiService(board);
+        board.addObserver(service);
+        Bridge.publish(service);
+    }
+
+    static void withdraw() {
+        Bridge.publish(null);
+    }
+
+    @Override
+    public @Nullable Object apply(@Nullable String name) {
+        if (name == null) {
+            return board.breakers().stream().map(RemoteCircuit::export).collect(Collectors.toList());
+        }
+        BreakerView breaker = board.breaker(name);
+        return breaker == null ? null : RemoteCircuit.export(breaker);
+    }
+
+    @Override
+    public void onTransition(Transition transition) {
+        for (Consumer<String[]> api : new ArrayList<>(Bridge.listeners())) {
+            try {
+                // A listener is the app's code, so its calls are protected like any others.
+                Frame.asApp(() -> api.accept(new String[] {
+                    transition.breaker, transition.from.name(), transition.to.name(), transition.cause()
+                }));
+            } catch (RuntimeException thrownByApp) {
+                Log.fault("calling one of the app's breaker listeners", thrownByApp);
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.retrofuse.agent;
+
+import dev.retrofuse.agent.config.Config;
+import dev.retrofuse.agent.config.ConfigException;
+import dev.retrofuse.agent.config.ConfigFile;
+import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.jvm.Log;
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where the launcher hands over. It must not name the bridge's types, since it is what puts them in place. */
+public final class Entrance {
+    private static final int BAD_CONFIG = 2;
+    private static final String[] BRIDGE = {"java.retrofuse.Activation", "java.retrofuse.Site", "java.retrofuse.Bridge"
+    };
+
+    private static boolean bridgeInPlace;
+    private static boolean flagSeen;
+    private static @Nullable Agent running;
+
+    private Entrance() {}
+
+    public static synchronized void premain(@Nullable String argument, Instrumentation instrumentation, File jar)
+            throws ReflectiveOperationException, IOException {
+        if (StartupSettings.isToolThatInheritedTheFlag(jar)) {
+            return;
+        }
+        if (flagSeen) {
+            Log.warn("the agent is given twice; the first one runs, and this one is ignored (config " + argument + ")");
+            return;
+        }
+        flagSeen = true;
+        StartupSettings.configureLog();
+        try {
+            start(StartupSettings.configPath(argument), instrumentation);
+        } catch (ConfigException invalid) {
+            Log.stderr(String.valueOf(invalid.getMessage()));
+            if (StartupSettings.runsUnprotectedOnError()) {
+                Log.warn("the config is not usable and on-error is warn, so the app runs UNPROTECTED");
+            } else {
+                System.exit(BAD_CONFIG);
+            }
+        }
+    }
+
+    private static void start(Path configPath, Instrumentation instrumentation)
+            throws ConfigException, ReflectiveOperationException, IOException {
+        ConfigFile file = ConfigFile.read(configPath);
+        Config config = file.parse();
+        if (!bridgeInPlace) {
+            Internals.unlock(instrumentation);
+            for (String className : BRIDGE) {
+                Internals.defineInBootLoader(className);
+            }
+            bridgeInPlace = true;
+        }
+        running = new Agent(configPath, instrumentation);
+        running.start(file, config);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.retrofuse.agent;
+
+import dev.retrofuse.agent.jmx.Jmx;
+import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import java.lang.instrument.Instrumentation;
+import java.retrofuse.Bridge;
+import org.jspecify.annotations.Nullable;
+
+/** Starts JMX once somebody else has made the platform MBean server. It names no JMX type: some runtimes have none. */
+final class JmxSwitch {
+    private static final String FACTORY = "java.lang.management.ManagementFactory";
+
+    private final Board board;
+    private final Instrumentation instrumentation;
+    private @Nullable Jmx jmx;
+    private boolean stopped;
+
+    JmxSwitch(Board board, Instrumentation instrumentation) {
+        this.board = board;
+        this.instrumentation = instrumentation;
+    }
+
+    void start() {
+        Bridge.awaitPlatformServer(this::serve);
+        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            if (loaded.getName().equals(FACTORY)) {
+                serveIfMade(loaded);
+            }
+        }
+        try {
+            Class.forName("javax.management.MBeanServer", false, null);
+        } catch (ClassNotFoundException noModule) {
+            Log.info("this runtime has no java.management module, so JMX is off");
+        }
+    }
+
+    /** So that the MBeans match the config by the time a reload returns. */
+    synchronized void catchUp() {
+        if (jmx != null) {
+            jmx.catchUp();
+        }
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        Bridge.awaitPlatformServer(null);
+        if (jmx != null) {
+            jmx.stop();
+        }
+    }
+
+    private void serveIfMade(Class<?> factory) {
+        try {
+            Object server = Internals.lookup()
+                    .unreflectGetter(factory.getDeclaredField("platformMBeanServer"))
+                    .invoke();
+            if (server != null) {
+                serve(server);
+            }
+        } catch (Throwable fault) {
+            Log.fault("looking for the platform MBean server", fault);
+        }
+    }
+
+    private synchronized void serve(Object server) {
+        Bridge.awaitPlatformServer(null);
+        try {
+            if (jmx == null && !stopped) {
+                jmx = Jmx.start(server, board);
+            }
+        } catch (Throwable fault) {
+            Log.fault("starting JMX", fault);
+        }
+    }
+}

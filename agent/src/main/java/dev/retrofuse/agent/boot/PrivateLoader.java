@@ -1,0 +1,123 @@
+package dev.retrofuse.agent.boot;
+
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.security.AllPermission;
+import java.security.Permissions;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the agent and its libraries from the part of the jar that no other loader reads. It sees only the JDK. */
+final class PrivateLoader extends ClassLoader {
+    private static final String PREFIX = "retrofuse-private/";
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final JarFile jar;
+
+    /** Has no code source, which tells coverage agents to leave these classes alone. */
+    private final ProtectionDomain domain;
+
+    PrivateLoader(File file) throws IOException {
+        super(jdkLoader());
+        jar = new JarFile(file, false);
+        Permissions all = new Permissions();
+        all.add(new AllPermission());
+        domain = new ProtectionDomain(null, all);
+        Attributes manifest = jar.getManifest().getMainAttributes();
+        String version = manifest.getValue(Attributes.Name.IMPLEMENTATION_VERSION);
+        definePackage("dev.retrofuse.agent", null, null, null, "Retrofuse", version, null, null);
+    }
+
+    private static @Nullable ClassLoader jdkLoader() {
+        try {
+            return (ClassLoader)
+                    ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
+        } catch (ReflectiveOperationException java8) {
+            return null;
+        }
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/') + ".class");
+        if (entry == null) {
+            return super.loadClass(name, resolve);
+        }
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : define(name, entry);
+        }
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : super.getResource(name);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        URL own = findResource(name);
+        return own == null ? Collections.emptyEnumeration() : Collections.enumeration(Collections.singleton(own));
+    }
+
+    /** Reads through the open jar, which goes on working if an upgrade replaces the file. */
+    @Override
+    protected @Nullable URL findResource(String name) {
+        ZipEntry entry = entry(name);
+        try {
+            return entry == null ? null : new URL("retrofuse", null, -1, name, new EntryHandler(entry));
+        } catch (MalformedURLException e) {
+            throw new IllegalArgumentException(name, e);
+        }
+    }
+
+    private @Nullable ZipEntry entry(String name) {
+        return jar.getEntry(PREFIX + name + (name.endsWith(".class") ? "data" : ""));
+    }
+
+    private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
+        try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
+            byte[] bytes = new byte[(int) entry.getSize()];
+            in.readFully(bytes);
+            return defineClass(name, bytes, 0, bytes.length, domain);
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    private final class EntryHandler extends URLStreamHandler {
+        private final ZipEntry entry;
+
+        EntryHandler(ZipEntry entry) {
+            this.entry = entry;
+        }
+
+        @Override
+        protected URLConnection openConnection(URL url) {
+            return new URLConnection(url) {
+                @Override
+                public void connect() {}
+
+                @Override
+                public InputStream getInputStream() throws IOException {
+                    return jar.getInputStream(entry);
+                }
+            };
+        }
+    }
+}

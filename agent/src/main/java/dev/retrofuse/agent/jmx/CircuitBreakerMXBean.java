@@ -1,0 +1,70 @@
+package dev.retrofuse.agent.jmx;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code dev.retrofuse:type=CircuitBreaker,name=...}. A setting that is off reads as null. */
+public interface CircuitBreakerMXBean {
+    String getState();
+
+    boolean isForced();
+
+    int getConsecutiveFailures();
+
+    long getSuccessfulCalls();
+
+    long getFailedCalls();
+
+    long getIgnoredCalls();
+
+    long getRejectedCalls();
+
+    @Nullable
+    String getLastFailure();
+
+    List<String> getRecentTransitions();
+
+    @Nullable
+    Integer getThreshold();
+
+    @Nullable
+    String getResetTimeout();
+
+    @Nullable
+    String getMaxResetTimeout();
+
+    int getSuccessThreshold();
+
+    @Nullable
+    String getProbeTimeout();
+
+    @Nullable
+    Double getFailureRate();
+
+    @Nullable
+    String getWindow();
+
+    @Nullable
+    Integer getMinimumCalls();
+
+    @Nullable
+    String getSlowCall();
+
+    @Nullable
+    Integer getMaxKeys();
+
+    @Nullable
+    Integer getMaxConcurrent();
+
+    @Nullable
+    String getRateLimit();
+
+    @Nullable
+    String getMaxWait();
+
+    void forceOpen();
+
+    void forceClosed();
+
+    void reset();
+}

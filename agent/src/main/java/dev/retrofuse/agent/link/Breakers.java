@@ -1,0 +1,100 @@
+package dev.retrofuse.agent.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.BreakerSpec;
+import dev.retrofuse.agent.config.Config;
+import dev.retrofuse.agent.config.Mode;
+import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.guard.Breaker;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.internal.Settings;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The config's breakers by name. */
+final class Breakers {
+    private final Board board;
+    private final Scheduler scheduler;
+    private Map<String, Breaker> byName = Collections.emptyMap();
+    private Map<String, String> identities = Collections.emptyMap();
+
+    Breakers(Board board, Scheduler scheduler) {
+        this.board = board;
+        this.scheduler = scheduler;
+    }
+
+    Breaker get(String name) {
+        return requireNonNull(byName.get(name));
+    }
+
+    void apply(Config config) {
+        Map<String, String> nextIdentities = new HashMap<>();
+        for (BreakerSpec spec : config.breakers) {
+            nextIdentities.put(spec.name, spec.identity);
+        }
+        Map<String, Breaker> next = new HashMap<>();
+        for (Map.Entry<String, Breaker> old : byName.entrySet()) {
+            if (Objects.equals(identities.get(old.getKey()), nextIdentities.get(old.getKey()))) {
+                next.put(old.getKey(), old.getValue());
+            } else {
+                old.getValue().retire();
+            }
+        }
+        Set<String> keyed = new HashSet<>();
+        Set<String> observed = new HashSet<>();
+        for (RuleSpec rule : config.rules) {
+            if (!rule.key.isEmpty()) {
+                keyed.addAll(rule.breakerNames());
+            }
+            if (rule.mode == Mode.OBSERVE) {
+                observed.addAll(rule.breakerNames());
+            }
+        }
+        for (BreakerSpec spec : config.breakers) {
+            Tuning tuning = tuning(spec);
+            tuning.maxKeys = keyed.contains(spec.name) ? spec.maxKeys : 0;
+            tuning.observed = observed.contains(spec.name);
+            Breaker kept = next.get(spec.name);
+            if (kept != null) {
+                kept.retune(tuning);
+            } else {
+                Breaker created = new Breaker(spec.name, tuning, scheduler, board);
+                next.put(spec.name, created);
+                board.add(created);
+            }
+        }
+        byName = next;
+        identities = nextIdentities;
+    }
+
+    private static Tuning tuning(BreakerSpec spec) {
+        Settings.Draft draft = new Settings.Draft();
+        draft.threshold = spec.threshold;
+        draft.resetTimeout = spec.resetTimeout;
+        draft.maxResetTimeout = spec.maxResetTimeout;
+        draft.successThreshold = spec.successThreshold;
+        draft.probeTimeout = spec.probeTimeout;
+        draft.failureRate = spec.failureRate;
+        draft.windowCalls = spec.window.calls;
+        draft.windowTime = spec.window.time;
+        draft.minimumCalls = spec.minimumCalls;
+        draft.slowCall = spec.slowCall;
+        Tuning tuning = new Tuning(new Settings(draft), spec.effective);
+        if (spec.maxConcurrent != null) {
+            tuning.maxConcurrent = spec.maxConcurrent;
+        }
+        if (spec.rateLimit != null) {
+            tuning.rateCalls = spec.rateLimit.calls;
+            tuning.ratePeriodNanos = spec.rateLimit.period.toNanos();
+        }
+        tuning.maxWaitNanos = spec.maxWait.toNanos();
+        return tuning;
+    }
+}

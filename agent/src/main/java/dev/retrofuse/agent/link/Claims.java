@@ -1,0 +1,87 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.config.Mode;
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.guard.Binding;
+import dev.retrofuse.agent.guard.Guard;
+import dev.retrofuse.agent.guard.Plan;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Causes;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rules that may have one woven method. For each class of receiver, the first that covers it gets it. */
+final class Claims implements Binding.Source {
+    private final WovenMethod method;
+    private final List<Selector> selectors;
+    private final List<@Nullable LiveRule> rules = new ArrayList<>();
+
+    /** Weak, like everything that the bridge's table can reach. */
+    private volatile WeakReference<@Nullable Class<?>> staticOwner = new WeakReference<>(null);
+
+    Claims(WovenMethod method, List<Selector> selectors, Map<String, LiveRule> byName) {
+        this.method = method;
+        this.selectors = selectors;
+        for (Selector selector : selectors) {
+            rules.add(byName.get(selector.rule));
+        }
+    }
+
+    @Override
+    public Class<?> subjectOf(@Nullable Object self) {
+        if (self != null) {
+            return method.onSpringProxy ? SpringBeans.unwrap(self).getClass() : self.getClass();
+        }
+        Class<?> owner = staticOwner.get();
+        if (owner == null) {
+            try {
+                owner = method.declaringClass();
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException("a running class is unknown to its own loader", e);
+            }
+            staticOwner = new WeakReference<>(owner);
+        }
+        return owner;
+    }
+
+    @Override
+    public @Nullable Guard link(Class<?> subject) {
+        for (int i = 0; i < selectors.size(); i++) {
+            LiveRule rule = rules.get(i);
+            try {
+                boolean coversAll = covers(selectors.get(i), method.declaringClass());
+                if (rule != null && (coversAll || covers(selectors.get(i), subject))) {
+                    return rule.spec.mode == Mode.OFF ? null : guard(rule, subject, coversAll && i == 0);
+                }
+            } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+                if (rule != null) {
+                    rule.status.releases(method);
+                    rule.status.failure(method + " cannot be linked, and runs unprotected: " + Causes.describe(e));
+                }
+                return null;
+            }
+        }
+        return null;
+    }
+
+    private Guard guard(LiveRule rule, Class<?> subject, boolean coversEveryReceiver)
+            throws ReflectiveOperationException {
+        Plan plan = new Planner(new Target(method, subject, rule, true)).plan();
+        plan.coversEveryReceiver = coversEveryReceiver;
+        rule.status.protects(method);
+        return new Guard(plan);
+    }
+
+    private static boolean covers(Selector selector, Class<?> type) {
+        for (Class<?> supertype : ClassFiles.supertypes(type)) {
+            if (selector.pattern.type.matches(supertype.getName())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

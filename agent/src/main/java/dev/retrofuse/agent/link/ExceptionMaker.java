@@ -1,0 +1,108 @@
+package dev.retrofuse.agent.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.internal.Causes;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one of the app's exceptions from a message and a cause, through a constructor or a static factory. */
+final class ExceptionMaker {
+    private final Executable way;
+
+    private ExceptionMaker(Executable way) {
+        this.way = way;
+    }
+
+    /** @throws Unfit if the method may not throw the type, or it cannot be built */
+    static ExceptionMaker constructing(Class<?> type, Target target, boolean withCause) {
+        checkType(type, target);
+        Stream<Executable> constructors =
+                Modifier.isAbstract(type.getModifiers()) ? Stream.empty() : Stream.of(type.getDeclaredConstructors());
+        return best(
+                constructors,
+                withCause,
+                "a constructor of " + type.getName(),
+                "; name a static factory instead, as Type#method");
+    }
+
+    static ExceptionMaker factory(Class<?> owner, String name, Target target) {
+        Stream<Executable> factories = Stream.of(owner.getDeclaredMethods())
+                .filter(method -> method.getName().equals(name) && Modifier.isStatic(method.getModifiers()))
+                .map(Executable.class::cast);
+        ExceptionMaker maker = best(
+                factories,
+                true,
+                "a static method " + owner.getName() + "#" + name,
+                Spelling.suggestion(name, Member.allNames(owner)));
+        checkType(((Method) maker.way).getReturnType(), target);
+        return maker;
+    }
+
+    /** @throws Unfit if the app's constructor or factory fails */
+    Throwable make(String message, @Nullable Throwable cause) {
+        try {
+            MethodHandle handle = way instanceof Method
+                    ? Internals.lookup().unreflect((Method) way)
+                    : Internals.lookup().unreflectConstructor((Constructor<?>) way);
+            Object[] arguments = Stream.of(way.getParameterTypes())
+                    .map(type -> type == String.class ? message : cause)
+                    .toArray();
+            Throwable made = (Throwable) requireNonNull(handle.invokeWithArguments(arguments), "it returned null");
+            if (cause != null && Causes.find(made, cause::equals) == null) {
+                attach(cause, made);
+            }
+            return made;
+        } catch (Throwable failed) {
+            throw new Unfit(way.getName() + " failed: " + Causes.describe(failed));
+        }
+    }
+
+    private static void attach(Throwable cause, Throwable made) {
+        try {
+            made.initCause(cause);
+        } catch (IllegalStateException causeIsFixed) {
+            Causes.suppress(Collections.singletonList(cause), made);
+        }
+    }
+
+    private static void checkType(Class<?> type, Target target) {
+        if (!Throwable.class.isAssignableFrom(type)) {
+            throw new Unfit(type.getName() + " is not an exception");
+        }
+        if (!target.mayThrow(type)) {
+            throw new Unfit(type.getName() + " is a checked exception that " + target.woven + " does not declare");
+        }
+    }
+
+    private static ExceptionMaker best(Stream<Executable> ways, boolean withCause, String what, String hint) {
+        return ways.filter(way -> rank(way, withCause) >= 0)
+                .max(Comparator.comparingInt(way -> rank(way, withCause)))
+                .map(ExceptionMaker::new)
+                .orElseThrow(
+                        () -> new Unfit("expected " + what + " that takes a message, a cause, both or nothing" + hint));
+    }
+
+    /** The more of the two that it takes, the better; negative if it wants anything else. */
+    private static int rank(Executable way, boolean withCause) {
+        int messages = 0;
+        int causes = 0;
+        for (Class<?> type : way.getParameterTypes()) {
+            messages += type == String.class ? 1 : 0;
+            causes +=
+                    withCause && Throwable.class.isAssignableFrom(type) && type.isAssignableFrom(RuntimeException.class)
+                            ? 1
+                            : 0;
+        }
+        return messages > 1 || causes > 1 || messages + causes < way.getParameterCount() ? -1 : messages * 2 + causes;
+    }
+}

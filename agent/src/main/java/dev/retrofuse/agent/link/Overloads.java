@@ -1,0 +1,157 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.guard.Call;
+import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.internal.Causes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of one name, in one class, that can stand in for the protected method; the most specific comes first. */
+final class Overloads {
+    private static final Object[] NO_ARGUMENTS = {};
+
+    private final Target target;
+    private final List<Overload> fitting = new ArrayList<>();
+
+    /**
+     * @param elsewhere whether this is another class than the protected one, so that it may take the protected object
+     * @param staticOnly whether there is no object to call a method on
+     * @throws Unfit if none fits
+     */
+    Overloads(Class<?> owner, String name, Target target, boolean elsewhere, boolean staticOnly) {
+        this.target = target;
+        List<Member> members = Member.named(owner, name);
+        if (members.isEmpty()) {
+            throw new Unfit(
+                    owner.getName() + " has no method " + name + Spelling.suggestion(name, Member.allNames(owner)));
+        }
+        List<String> found = new ArrayList<>();
+        for (Member member : members) {
+            try {
+                if (staticOnly && !member.isStatic()) {
+                    throw new Unfit("is not static, as the fallback of a static method must be");
+                }
+                fitting.add(fit(member, elsewhere && !target.method.isStatic()));
+            } catch (Unfit unfit) {
+                found.add(member + ", which " + unfit.getMessage());
+            }
+        }
+        if (fitting.isEmpty()) {
+            throw new Unfit("expected a method like " + target.method + " in " + owner.getName()
+                    + ", with those arguments or none and optionally the cause last; found "
+                    + String.join("; and ", found));
+        }
+        fitting.sort(Comparator.comparingInt(Overload::specificity).reversed());
+    }
+
+    boolean needsInstance() {
+        return fitting.stream().anyMatch(overload -> !overload.member.isStatic());
+    }
+
+    /** The call to make on this receiver; null if every overload is for another kind of cause. */
+    @Nullable
+    Invoker choose(Call call, @Nullable Object receiver) {
+        for (Overload overload : fitting) {
+            Class<?> causeType = overload.causeType;
+            Throwable cause = causeType == null ? null : Causes.find(call.cause(), causeType::isInstance);
+            if (causeType == null || cause != null) {
+                Object on = receiver == null ? null : SpringBeans.receiverFor(overload.member, receiver);
+                return (self, arguments) -> overload.invoker.invoke(on, overload.arguments(self, arguments, cause));
+            }
+        }
+        return null;
+    }
+
+    private Overload fit(Member member, boolean mayTakeSelf) {
+        Overload overload = matchParameters(member, mayTakeSelf);
+        if (overload == null) {
+            throw new Unfit("takes other arguments");
+        }
+        for (Class<?> exception : member.exceptions) {
+            if (!target.mayThrow(exception)) {
+                throw new Unfit("throws " + exception.getName() + ", and the protected method does not declare that");
+            }
+        }
+        return overload;
+    }
+
+    private @Nullable Overload matchParameters(Member member, boolean mayTakeSelf) {
+        List<Class<?>> parameters = member.type.parameterList();
+        for (boolean takesArguments : new boolean[] {true, false}) {
+            for (boolean takesSelf : mayTakeSelf ? new boolean[] {false, true} : new boolean[] {false}) {
+                List<Class<?>> offered =
+                        new ArrayList<>(takesSelf ? Collections.singleton(target.subject) : Collections.emptySet());
+                offered.addAll(takesArguments ? target.method.type.parameterList() : Collections.emptyList());
+                int extra = parameters.size() - offered.size();
+                Class<?> cause = extra == 1 ? parameters.get(offered.size()) : null;
+                if ((extra == 0 || (cause != null && Throwable.class.isAssignableFrom(cause)))
+                        && accepts(parameters, offered)) {
+                    return new Overload(member, takesSelf, takesArguments, cause);
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean accepts(List<Class<?>> parameters, List<Class<?>> offered) {
+        for (int i = 0; i < offered.size(); i++) {
+            if (!Returned.boxed(parameters.get(i)).isAssignableFrom(Returned.boxed(offered.get(i)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private final class Overload {
+        final Member member;
+        final Invoker invoker;
+        final @Nullable Class<?> causeType;
+        private final boolean takesSelf;
+        private final boolean takesArguments;
+
+        Overload(Member member, boolean takesSelf, boolean takesArguments, @Nullable Class<?> causeType) {
+            Class<?> returning = target.returned.accept(member);
+            if (returning == null) {
+                throw new Unfit("returns " + member.genericReturn.getTypeName() + " rather than "
+                        + target.returned.generic.getTypeName());
+            }
+            this.member = member;
+            this.invoker = member.invoker(returning);
+            this.takesSelf = takesSelf;
+            this.takesArguments = takesArguments;
+            this.causeType = causeType;
+        }
+
+        /** A narrower cause counts most, then taking the arguments, then how exactly their types match. */
+        int specificity() {
+            int causeDepth = 0;
+            for (Class<?> type = causeType; type != null; type = type.getSuperclass()) {
+                causeDepth++;
+            }
+            List<Class<?>> exactly = target.method.type.parameterList();
+            boolean exact = Collections.indexOfSubList(member.type.parameterList(), exactly) >= 0;
+            return causeDepth * 8 + (takesArguments ? 4 : 0) + (exact ? 2 : 0) + (takesSelf ? 1 : 0);
+        }
+
+        @Nullable
+        Object[] arguments(@Nullable Object self, @Nullable Object[] original, @Nullable Throwable cause) {
+            @Nullable Object[] passed = takesArguments ? original : NO_ARGUMENTS;
+            if (!takesSelf && cause == null) {
+                return passed;
+            }
+            @Nullable Object[] all = new Object[member.type.parameterCount()];
+            System.arraycopy(passed, 0, all, takesSelf ? 1 : 0, passed.length);
+            if (takesSelf) {
+                all[0] = target.realSelf(self);
+            }
+            if (cause != null) {
+                all[all.length - 1] = cause;
+            }
+            return all;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.retrofuse.agent.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.ValuePath;
+import dev.retrofuse.internal.Causes;
+import java.lang.reflect.Modifier;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a path through one method's calls. It never fails a call: what it cannot follow gives null, and a problem. */
+final class PathReader {
+    private final ValuePath path;
+    private final Property[] steps;
+    private final String key;
+    private final Target target;
+    private final @Nullable Class<?> rootType;
+    private volatile boolean reported;
+
+    /**
+     * @param length how many of the path's steps to follow
+     * @param key the config key to name in a problem
+     * @param endingType the declared type of {@code result} or {@code exception}, where the path may start there
+     */
+    PathReader(ValuePath path, int length, String key, Target target, @Nullable Class<?> endingType) {
+        this.path = path;
+        this.steps = path.steps.stream().limit(length).map(Property::named).toArray(Property[]::new);
+        this.key = key;
+        this.target = target;
+        this.rootType = target.optionally(key, () -> rootType(endingType));
+        if (!target.live) {
+            declaredType();
+        }
+    }
+
+    PathReader(ValuePath path, String key, Target target, @Nullable Class<?> endingType) {
+        this(path, path.steps.size(), key, target, endingType);
+    }
+
+    /** Whether a name that this declared type lacks is surely a mistake, and not the property of some subtype. */
+    static boolean isSealedOff(Class<?> type) {
+        return type != Object.class && !Modifier.isAbstract(type.getModifiers());
+    }
+
+    @Nullable
+    Object read(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
+        if (rootType == null) {
+            return null;
+        }
+        try {
+            Object value = root(self, arguments, ending);
+            for (int i = 0; i < steps.length && value != null; i++) {
+                value = steps[i].read(value);
+            }
+            return value;
+        } catch (Throwable broken) {
+            report(broken);
+            return null;
+        }
+    }
+
+    /** The type at the end, as far as declarations tell. For {@code check}, it reports the steps that cannot exist. */
+    @Nullable
+    Class<?> declaredType() {
+        Class<?> type = rootType;
+        for (int i = 0; i < steps.length && type != null; i++) {
+            if (Map.class.isAssignableFrom(type)) {
+                return null;
+            }
+            Class<?> next = steps[i].typeIn(Returned.boxed(type));
+            if (next == null
+                    && !target.live
+                    && (isSealedOff(type) || Spelling.nearest(steps[i].name, Property.namesIn(type)) != null)) {
+                report(steps[i].missingIn(type));
+            }
+            type = next;
+        }
+        return type;
+    }
+
+    /** Once only, since the message of what a getter throws may differ each time. */
+    void report(Throwable broken) {
+        if (broken instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        if (!reported) {
+            reported = true;
+            target.problem(
+                    key,
+                    path + " gives null: " + (broken instanceof Unfit ? broken.getMessage() : Causes.describe(broken)));
+        }
+    }
+
+    private @Nullable Object root(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
+        switch (path.root) {
+            case THIS:
+                return target.realSelf(self);
+            case ARGS:
+                return arguments[path.argument];
+            case BEAN:
+                return SpringBeans.find(requireNonNull(rootType), target.subject);
+            default:
+                return ending;
+        }
+    }
+
+    private Class<?> rootType(@Nullable Class<?> endingType) {
+        switch (path.root) {
+            case THIS:
+                if (target.method.isStatic()) {
+                    throw new Unfit(path + " gives null: " + target.woven + " is static");
+                }
+                return target.subject;
+            case ARGS:
+                if (path.argument >= target.method.type.parameterCount()) {
+                    throw new Unfit(path + " gives null: " + target.woven + " has no such argument; they count from 0");
+                }
+                return target.method.type.parameterType(path.argument);
+            case BEAN:
+                return target.load(path.beanType);
+            default:
+                return endingType == null ? Object.class : endingType;
+        }
+    }
+}

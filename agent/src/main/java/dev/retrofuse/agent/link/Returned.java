@@ -1,0 +1,171 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.guard.AsyncStyle;
+import dev.retrofuse.agent.guard.StageStyle;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** What a protected method returns: a plain value, or one of the async types around one. */
+final class Returned {
+    private static final String MONO = "reactor.core.publisher.Mono";
+    private static final String FLUX = "reactor.core.publisher.Flux";
+    private static final String PUBLISHER = "org.reactivestreams.Publisher";
+    private static final List<String> OTHER_ASYNC_TYPES = Arrays.asList(
+            "java.util.concurrent.Future",
+            "java.util.concurrent.CompletionStage",
+            "java.util.concurrent.Flow$Publisher",
+            PUBLISHER,
+            "io.reactivex.",
+            "io.smallrye.mutiny.",
+            "io.vertx.core.Future",
+            "kotlinx.coroutines.",
+            "rx.",
+            "scala.concurrent.Future");
+
+    final Class<?> raw;
+
+    /** With its type arguments, which are in terms of {@link #declaredBy}. */
+    final Type generic;
+
+    final Class<?> declaredBy;
+
+    Returned(Member method, Class<?> subject) {
+        raw = method.type.returnType();
+        Member source = withGenerics(method, subject);
+        generic = source.genericReturn;
+        declaredBy = source.owner;
+    }
+
+    /** A generated proxy's methods have lost their type arguments, which the methods that they override still have. */
+    private static Member withGenerics(Member method, Class<?> subject) {
+        if (method.genericReturn instanceof Class && method.type.returnType().getTypeParameters().length > 0) {
+            for (Class<?> supertype : ClassFiles.supertypes(subject)) {
+                for (Member overridden : Member.declaredIn(supertype, method.name)) {
+                    if (overridden.type.equals(method.type) && !(overridden.genericReturn instanceof Class)) {
+                        return overridden;
+                    }
+                }
+            }
+        }
+        return method;
+    }
+
+    boolean isAsync() {
+        return isStage() || raw.getName().equals(MONO) || isFlux();
+    }
+
+    boolean isFlux() {
+        return raw.getName().equals(FLUX);
+    }
+
+    boolean isStream() {
+        return isFlux() || AutoCloseable.class.isAssignableFrom(valueClass());
+    }
+
+    /** The type of the value that the caller gets in the end. */
+    Type value() {
+        if (!isAsync()) {
+            return generic;
+        }
+        return generic instanceof ParameterizedType
+                ? ((ParameterizedType) generic).getActualTypeArguments()[0]
+                : Object.class;
+    }
+
+    Class<?> valueClass() {
+        return isAsync() ? erase(value()) : raw;
+    }
+
+    /** Null for a blocking method. */
+    @Nullable
+    AsyncStyle style(Target target) throws ReflectiveOperationException {
+        if (isAsync()) {
+            return isStage() || !target.live
+                    ? new StageStyle()
+                    : ReactorLoader.style(raw, isFlux() ? "FluxStyle" : "MonoStyle");
+        }
+        boolean unsupported = ClassFiles.supertypes(raw).stream()
+                .anyMatch(type -> OTHER_ASYNC_TYPES.stream().anyMatch(type.getName()::startsWith));
+        if (unsupported) {
+            target.problem(
+                    "method",
+                    target.woven + " returns " + raw.getName() + ", an async type that is not followed: only what the"
+                            + " method itself throws is counted, and not how the result completes");
+        }
+        return null;
+    }
+
+    /** The type to convert a fallback's result to, or null if the caller cannot be given that result. */
+    @Nullable
+    Class<?> accept(Member fallback) {
+        Class<?> given = fallback.type.returnType();
+        if (raw == void.class) {
+            return void.class;
+        }
+        if (!isAsync()) {
+            return fits(generic, raw, fallback) ? raw : null;
+        }
+        boolean sameFamily = isStage()
+                ? CompletionStage.class.isAssignableFrom(given)
+                : ClassFiles.supertype(given, isFlux() ? PUBLISHER : MONO) != null;
+        if (sameFamily || (isFlux() && Iterable.class.isAssignableFrom(given))) {
+            return argumentsFit(generic, fallback.genericReturn) ? Object.class : null;
+        }
+        if (given == void.class) {
+            return valueClass() == Void.class ? Object.class : null;
+        }
+        return fits(value(), valueClass(), fallback) ? valueClass() : null;
+    }
+
+    static Class<?> boxed(Class<?> type) {
+        return MethodType.methodType(type).wrap().returnType();
+    }
+
+    private boolean isStage() {
+        return raw == CompletionStage.class || raw == CompletableFuture.class;
+    }
+
+    /** A result that is a type variable, as from {@code Map.get}, can only be checked when it comes. */
+    private static boolean fits(Type wanted, Class<?> wantedClass, Member fallback) {
+        Class<?> given = fallback.type.returnType();
+        return (fallback.genericReturn instanceof TypeVariable && given.isAssignableFrom(boxed(wantedClass)))
+                || (given != void.class
+                        && boxed(wantedClass).isAssignableFrom(boxed(given))
+                        && argumentsFit(wanted, fallback.genericReturn));
+    }
+
+    /** Catches a {@code List<Long>} for a {@code List<String>}, which would fail later, in the app's own code. */
+    private static boolean argumentsFit(Type wanted, Type given) {
+        if (!(wanted instanceof ParameterizedType && given instanceof ParameterizedType)) {
+            return true;
+        }
+        Type[] wantedArguments = ((ParameterizedType) wanted).getActualTypeArguments();
+        Type[] givenArguments = ((ParameterizedType) given).getActualTypeArguments();
+        for (int i = 0; wantedArguments.length == givenArguments.length && i < givenArguments.length; i++) {
+            if (!(givenArguments[i] instanceof TypeVariable || givenArguments[i] instanceof WildcardType)
+                    && !erase(wantedArguments[i]).isAssignableFrom(erase(givenArguments[i]))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Class<?> erase(Type type) {
+        if (type instanceof ParameterizedType) {
+            return erase(((ParameterizedType) type).getRawType());
+        }
+        if (type instanceof WildcardType) {
+            return erase(((WildcardType) type).getUpperBounds()[0]);
+        }
+        return type instanceof Class ? (Class<?>) type : Object.class;
+    }
+}

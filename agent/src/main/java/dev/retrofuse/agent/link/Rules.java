@@ -1,0 +1,67 @@
+package dev.retrofuse.agent.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Config;
+import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.guard.Binding;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Causes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The running rules and breakers. Each config replaces the last, and what has kept its name keeps its state. */
+public final class Rules {
+    private final Board board;
+    private final Scheduler scheduler;
+    private final Breakers breakers;
+    private volatile Map<String, LiveRule> byName = Collections.emptyMap();
+
+    public Rules(Board board, Scheduler scheduler) {
+        this.board = board;
+        this.scheduler = scheduler;
+        this.breakers = new Breakers(board, scheduler);
+    }
+
+    public void apply(Config config) {
+        breakers.apply(config);
+        FallbackClasspath classpath = FallbackClasspath.of(config.fallbackClasspath);
+        Map<String, LiveRule> next = new LinkedHashMap<>();
+        List<RuleStatus> statuses = new ArrayList<>();
+        for (RuleSpec spec : config.rules) {
+            LiveRule rule = new LiveRule(spec, byName.get(spec.name), breakers, classpath, scheduler);
+            next.put(spec.name, rule);
+            statuses.add(rule.status);
+        }
+        byName = next;
+        board.setRules(statuses);
+    }
+
+    public @Nullable RuleStatus status(String rule) {
+        LiveRule live = byName.get(rule);
+        return live == null ? null : live.status;
+    }
+
+    /** What a woven method is to call. It loads no app class, so the transformer may ask for it. */
+    public Binding bind(WovenMethod method, List<Selector> claims) {
+        return new Binding(method, new Claims(method, claims, byName));
+    }
+
+    /** Links the method as its first call would, to find its rule's problems, and runs none of the app's code. */
+    public void check(WovenMethod method, Selector claim, Class<?> subject) {
+        LiveRule rule = requireNonNull(byName.get(claim.rule));
+        try {
+            new Planner(new Target(method, subject, rule, false)).plan();
+        } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException e) {
+            rule.status.problem(method + " cannot be checked: " + Causes.describe(e));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.config.Condition;
+import dev.retrofuse.agent.config.ExceptionSpec;
+import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.guard.Call;
+import dev.retrofuse.agent.guard.Judge;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.internal.Causes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Links {@code record-exceptions}, {@code ignore-exceptions} and {@code record-results} into a {@link Judge}. */
+final class Verdicts {
+    /** Each class's own name and those of its superclasses. Matching by name works whichever loader threw. */
+    private static final ClassValue<Set<String>> NAMES = new ClassValue<Set<String>>() {
+        @Override
+        protected Set<String> computeValue(Class<?> type) {
+            return ClassFiles.supertypes(type).stream()
+                    .map(supertype -> NamePattern.dotted(supertype.getName()))
+                    .collect(Collectors.toSet());
+        }
+    };
+
+    private Verdicts() {}
+
+    static Judge judge(Target target) {
+        RuleSpec spec = target.rule.spec;
+        return new Judge(
+                spec.recordExceptions == null ? null : exceptions(spec.recordExceptions, "record-exceptions", target),
+                spec.ignoreExceptions.isEmpty() ? null : exceptions(spec.ignoreExceptions, "ignore-exceptions", target),
+                spec.recordResults.isEmpty() ? null : results(spec.recordResults, target));
+    }
+
+    private static Judge.ExceptionTest exceptions(List<ExceptionSpec> entries, String key, Target target) {
+        List<Judge.ExceptionTest> tests = new ArrayList<>();
+        for (ExceptionSpec entry : entries) {
+            Class<?> type = target.optionally(key, () -> exceptionType(entry.type, target));
+            String name = NamePattern.dotted(entry.type);
+            AllOf when = new AllOf(entry.when, key, target, type);
+            tests.add((call, thrown) -> Causes.find(
+                            thrown,
+                            cause -> NAMES.get(cause.getClass()).contains(name) && when.match(call, cause) != null)
+                    != null);
+        }
+        return (call, thrown) -> tests.stream().anyMatch(test -> test.matches(call, thrown));
+    }
+
+    private static Class<?> exceptionType(String name, Target target) {
+        Class<?> type = target.load(name);
+        if (!type.isInterface() && !Throwable.class.isAssignableFrom(type)) {
+            throw new Unfit(name + " is not an exception");
+        }
+        return type;
+    }
+
+    private static Judge.ResultTest results(List<List<Condition>> entries, Target target) {
+        if (target.returned.isFlux() || target.returned.raw == void.class) {
+            target.problem("record-results", target.woven + " has no single result to match");
+            return (call, result) -> null;
+        }
+        List<AllOf> tests = new ArrayList<>();
+        entries.forEach(entry -> tests.add(new AllOf(entry, "record-results", target, target.returned.valueClass())));
+        return (call, result) -> {
+            for (AllOf test : tests) {
+                String match = test.match(call, result);
+                if (match != null) {
+                    return match;
+                }
+            }
+            return null;
+        };
+    }
+
+    private static final class AllOf {
+        private final List<Condition> conditions;
+        private final List<PathReader> readers = new ArrayList<>();
+
+        AllOf(List<Condition> conditions, String key, Target target, @Nullable Class<?> endingType) {
+            this.conditions = conditions;
+            conditions.forEach(condition -> readers.add(new PathReader(condition.path, key, target, endingType)));
+        }
+
+        /** What matched, in words; null unless every condition does. */
+        @Nullable
+        String match(Call call, @Nullable Object ending) {
+            String words = "";
+            for (int i = 0; i < conditions.size(); i++) {
+                Object value = readers.get(i).read(call.self, call.arguments, ending);
+                try {
+                    if (!conditions.get(i).matches(value)) {
+                        return null;
+                    }
+                    words = (i == 0 ? "" : words + " and ") + conditions.get(i).path + " was " + value;
+                } catch (RuntimeException brokenToString) {
+                    readers.get(i).report(brokenToString);
+                    return null;
+                }
+            }
+            return words;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.retrofuse.agent.weave;
+
+import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Causes;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and remembers the outlines that each loader serves. They hold only names, so no loader is pinned. */
+final class Outlines {
+    private final Map<@Nullable ClassLoader, Map<String, Optional<Outline>>> byLoader = new WeakHashMap<>();
+
+    /** Null if the loader has no class file of this name, and has not been seen to define such a class. */
+    @Nullable
+    Outline find(@Nullable ClassLoader loader, String className) {
+        Map<String, Optional<Outline>> known = of(loader);
+        Optional<Outline> outline = known.get(className);
+        if (outline == null) {
+            outline = Optional.ofNullable(read(loader, className));
+            known.putIfAbsent(className, outline);
+        }
+        return outline.orElse(null);
+    }
+
+    /** Keeps a class that is being defined, since a generated one has no file to be found by later. */
+    void remember(@Nullable ClassLoader loader, Outline outline) {
+        of(loader).put(outline.name, Optional.of(outline));
+    }
+
+    private synchronized Map<String, Optional<Outline>> of(@Nullable ClassLoader loader) {
+        Map<String, Optional<Outline>> known = byLoader.get(loader);
+        if (known == null) {
+            known = new ConcurrentHashMap<>();
+            byLoader.put(loader, known);
+        }
+        return known;
+    }
+
+    private static @Nullable Outline read(@Nullable ClassLoader loader, String className) {
+        try {
+            byte[] classFile = ClassFiles.read(loader, className);
+            return classFile == null ? null : new Outline(classFile);
+        } catch (IOException | RuntimeException unreadable) {
+            Log.debug("cannot read class " + className + ": " + Causes.describe(unreadable));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.retrofuse.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Causes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Weaves classes as they load or are retransformed, under one version of the rules' method patterns. */
+final class Transformer {
+    final Matching matching;
+    private final Sites sites;
+    private final Weaver.Linker linker;
+
+    /** For each class that has been looked at in full, how much was wanted of it for its heirs at that time. */
+    private final Map<@Nullable ClassLoader, Map<String, Integer>> examined = new WeakHashMap<>();
+
+    Transformer(Matching matching, Sites sites, Weaver.Linker linker) {
+        this.matching = matching;
+        this.sites = sites;
+        this.linker = linker;
+    }
+
+    /** Null leaves the class as it is. */
+    byte @Nullable [] transform(
+            @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile) {
+        Lineage lineage = matching.lineage(loader, new Outline(classFile), loaded);
+        Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);
+        if (lineage.complete || loaded != null) {
+            noteExamined(loader, className);
+        }
+        byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
+        sites.set(loader, className, matches);
+        return matches.isEmpty() ? null : woven;
+    }
+
+    /** Whether a loaded class is not yet woven as the rules ask. Finding out from its file spares most a retransformation. */
+    boolean isOutOfDate(Class<?> loaded) {
+        ClassLoader loader = loaded.getClassLoader();
+        String name = loaded.getName();
+        if (wasExamined(loader, name)) {
+            return false;
+        }
+        if (sites.isWoven(loader, name)) {
+            return true;
+        }
+        if (!matching.mightConcern(loaded)) {
+            return false;
+        }
+        Outline outline = matching.outlineOf(loaded);
+        Lineage lineage = outline == null ? null : matching.lineage(loader, outline, loaded);
+        if (lineage == null
+                || !lineage.complete
+                || !matching.match(loader, lineage).isEmpty()) {
+            return true;
+        }
+        noteExamined(loader, name);
+        return false;
+    }
+
+    /** The JVM has refused the woven class, and kept the one that it had. */
+    void retransformationFailed(Class<?> loaded, Throwable why) {
+        noteExamined(loaded.getClassLoader(), loaded.getName());
+        Outline outline = matching.outlineOf(loaded);
+        if (outline != null) {
+            matching.match(loaded.getClassLoader(), matching.lineage(loaded.getClassLoader(), outline, loaded))
+                    .forEach((method, claims) -> reportUnwoven(method, claims, why));
+        }
+        sites.set(loaded.getClassLoader(), loaded.getName(), Collections.emptyMap());
+    }
+
+    /** Removes from the matches any method that cannot take the advice, such as one already near the size limit. */
+    private byte[] weave(@Nullable ClassLoader loader, byte[] classFile, Map<WovenMethod, List<Selector>> matches) {
+        Map<String, Integer> ids = new HashMap<>();
+        for (WovenMethod method : matches.keySet()) {
+            ids.put(method.name + method.descriptor, sites.idOf(loader, method));
+        }
+        try {
+            return AdviceWriter.weave(classFile, ids);
+        } catch (RuntimeException | LinkageError someMethodIsUnfit) {
+            byte[] woven = classFile;
+            for (WovenMethod method : new ArrayList<>(matches.keySet())) {
+                try {
+                    woven = AdviceWriter.weave(
+                            woven,
+                            Collections.singletonMap(method.name + method.descriptor, sites.idOf(loader, method)));
+                } catch (RuntimeException | LinkageError why) {
+                    reportUnwoven(method, requireNonNull(matches.remove(method)), why);
+                }
+            }
+            return woven;
+        }
+    }
+
+    private void reportUnwoven(WovenMethod method, List<Selector> claims, Throwable why) {
+        for (Selector claim : claims) {
+            RuleStatus status = linker.status(claim.rule);
+            if (status != null) {
+                status.failure(method + " cannot be woven: " + Causes.describe(why));
+            }
+        }
+    }
+
+    private synchronized void noteExamined(@Nullable ClassLoader loader, String className) {
+        examined.putIfAbsent(loader, new HashMap<>());
+        requireNonNull(examined.get(loader)).put(className, matching.inheritedCount(className));
+    }
+
+    private synchronized boolean wasExamined(@Nullable ClassLoader loader, String className) {
+        Integer wantedThen =
+                examined.getOrDefault(loader, Collections.emptyMap()).get(className);
+        return wantedThen != null && wantedThen == matching.inheritedCount(className);
+    }
+}

@@ -1,0 +1,254 @@
+package dev.retrofuse.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.status.WovenMethod;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.retrofuse.Site;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the JVM's classes woven as the config asks: those that load, and by a <i>sweep</i>, those that have loaded.
+ *
+ * <p>A sweep runs for each new config, and again shortly after any class of interest has loaded. That catches what a
+ * transformer cannot: classes that loaded while it was itself running, and those whose supertypes had no class file.
+ */
+public final class Weaver implements ClassFileTransformer {
+    private static final long SWEEP_DELAY_MILLIS = 1000;
+    private static final long LONGEST_WAIT_SECONDS = 2;
+
+    private final Instrumentation instrumentation;
+    private final Linker linker;
+    private final Sites sites;
+    private final ScheduledThreadPoolExecutor sweeper;
+    private final ReentrantLock sweeping = new ReentrantLock();
+    private final AtomicBoolean sweepScheduled = new AtomicBoolean();
+    private volatile Transformer transformer;
+    private volatile boolean platformServerHooked;
+    private volatile boolean stopped;
+    private boolean installed;
+
+    public Weaver(Instrumentation instrumentation, Linker linker, ThreadFactory threads) {
+        this.instrumentation = instrumentation;
+        this.linker = linker;
+        this.sites = new Sites(linker);
+        this.transformer = transformerFor(Collections.emptyList());
+        sweeper = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
+        sweeper.setKeepAliveTime(2, SECONDS);
+        sweeper.allowCoreThreadTimeOut(true);
+    }
+
+    /** When this returns, every loaded class follows these selectors and the linker's present rules. */
+    public void apply(List<Selector> selectors) {
+        sweeping.lock();
+        try {
+            boolean changed = !installed || !selectors.equals(transformer.matching.selectors);
+            if (changed) {
+                for (Selector selector : selectors) {
+                    requireNonNull(linker.status(selector.rule)).forgetWeavingProblems();
+                }
+                Transformer next = transformerFor(selectors);
+                warmUp(next);
+                transformer = next;
+                if (!installed) {
+                    instrumentation.addTransformer(this, true);
+                    installed = true;
+                }
+                sweep();
+                sweepSoon();
+            }
+            sites.rebind();
+        } finally {
+            sweeping.unlock();
+        }
+    }
+
+    /** Restores the original bytecode. */
+    public void stop() {
+        sweeping.lock();
+        try {
+            stopped = true;
+            sweeper.shutdownNow();
+            sites.unbindAll();
+            instrumentation.removeTransformer(this);
+            for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+                if (sites.isWoven(loaded.getClassLoader(), loaded.getName()) || isPlatformFactory(loaded.getName())) {
+                    retransform(loaded);
+                }
+            }
+        } finally {
+            sweeping.unlock();
+        }
+    }
+
+    @Override
+    public byte @Nullable [] transform(
+            @Nullable ClassLoader loader,
+            @Nullable String internalName,
+            @Nullable Class<?> loaded,
+            @Nullable ProtectionDomain domain,
+            byte[] classFile) {
+        if (internalName == null || isOurs(loader)) {
+            return null;
+        }
+        String className = internalName.replace('/', '.');
+        try {
+            Transformer current = transformer;
+            if (isPlatformFactory(className)) {
+                platformServerHooked = true;
+                return PlatformServerHook.weave(classFile);
+            }
+            if (loaded == null && !current.matching.mightConcern(loader, className, classFile)) {
+                return null;
+            }
+            int wantedOfAncestors = current.matching.inheritedCount();
+            byte[] woven = linker.asAgent(() -> current.transform(loader, className, loaded, classFile));
+            if (!sweeping.isHeldByCurrentThread()) {
+                if (current.matching.inheritedCount() != wantedOfAncestors) {
+                    awaitSweep();
+                }
+                sweepSoon();
+            }
+            return woven;
+        } catch (Throwable fault) {
+            Log.fault("weaving " + className, fault);
+            return null;
+        }
+    }
+
+    private Transformer transformerFor(List<Selector> selectors) {
+        return new Transformer(new Matching(selectors, linker::status), sites, linker);
+    }
+
+    /**
+     * A JDK class that the transformer needs for the first time while it is transforming that very class would fail to
+     * load, for the app too. So whatever may run for JDK classes runs once beforehand.
+     */
+    private static void warmUp(Transformer next) {
+        try {
+            byte[] sample = requireNonNull(ClassFiles.read(Weaver.class.getClassLoader(), Weavable.class.getName()));
+            next.matching.mightConcern(Weaver.class.getClassLoader(), "", sample);
+            if (next.matching.mayMatchJdk()) {
+                byte[] jdkSample = requireNonNull(ClassFiles.read(null, "java.util.Observable"));
+                new Matching(Collections.emptyList(), rule -> null).match(null, jdkSample);
+                AdviceWriter.weave(jdkSample, Collections.singletonMap("countObservers()I", 0));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * An ancestor that has already loaded must be woven before this class makes its first call. Only another thread can
+     * do that now, and it may need a lock that this one holds, so the wait is bounded.
+     */
+    private void awaitSweep() throws ExecutionException {
+        try {
+            sweeper.submit(this::sweepInBackground).get(LONGEST_WAIT_SECONDS, SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (TimeoutException stillGoing) {
+            Log.debug("an inherited method is still being woven; its first calls may run unprotected");
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The sweep logs its own faults.
+    private void sweepSoon() {
+        if (sweepScheduled.compareAndSet(false, true)) {
+            sweeper.schedule(this::sweepInBackground, SWEEP_DELAY_MILLIS, MILLISECONDS);
+        }
+    }
+
+    private void sweepInBackground() {
+        sweepScheduled.set(false);
+        sweeping.lock();
+        try {
+            if (!stopped) {
+                sweep();
+            }
+        } catch (Throwable fault) {
+            Log.fault("looking through the loaded classes", fault);
+        } finally {
+            sweeping.unlock();
+        }
+    }
+
+    private void sweep() {
+        Transformer current = transformer;
+        int wantedOfAncestors;
+        do {
+            wantedOfAncestors = current.matching.inheritedCount();
+            List<Class<?>> outOfDate = new ArrayList<>();
+            for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+                // Lambdas' classes have a slash in their name, and Java 8 wrongly calls them modifiable.
+                if (!isOurs(loaded.getClassLoader())
+                        && instrumentation.isModifiableClass(loaded)
+                        && loaded.getName().indexOf('/') < 0
+                        && (isPlatformFactory(loaded.getName())
+                                ? !platformServerHooked
+                                : current.isOutOfDate(loaded))) {
+                    outOfDate.add(loaded);
+                }
+            }
+            if (outOfDate.size() > 1) {
+                // Supertypes first: for one without a class file, this is how its subtypes come to know its methods.
+                outOfDate.sort(Comparator.comparingInt(
+                        type -> ClassFiles.supertypes(type).size()));
+            }
+            for (Class<?> loaded : outOfDate) {
+                retransform(loaded);
+            }
+        } while (current.matching.inheritedCount() != wantedOfAncestors);
+    }
+
+    private void retransform(Class<?> loaded) {
+        try {
+            instrumentation.retransformClasses(loaded);
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
+            transformer.retransformationFailed(loaded, refused);
+        }
+    }
+
+    private static boolean isOurs(@Nullable ClassLoader loader) {
+        return loader == Weaver.class.getClassLoader();
+    }
+
+    private static boolean isPlatformFactory(String className) {
+        return className.equals(PlatformServerHook.CLASS_NAME);
+    }
+
+    /** The rest of the agent, as weaving needs it. */
+    public interface Linker {
+        /** Null if the config no longer has such a rule. */
+        @Nullable
+        RuleStatus status(String rule);
+
+        Site bind(WovenMethod method, List<Selector> claims);
+
+        /** Runs work that no rule applies to, such as reading class files through a protected stream. */
+        <T extends @Nullable Object> T asAgent(Supplier<T> work);
+    }
+}
