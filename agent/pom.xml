@@ -206,6 +206,12 @@
             <configuration>
               <target>
                 <property name="all" value="${project.build.directory}/parts/shaded.jar"/>
+                <property name="private" value="${project.build.directory}/parts/private"/>
+                <delete dir="${private}"/>
+                <unzip src="${all}" dest="${private}">
+                  <patternset includes="**/*.class" excludes="dev/retrofuse/agent/boot/*"/>
+                  <globmapper from="*.class" to="*.classdata"/>
+                </unzip>
                 <delete file="${project.build.directory}/retrofuse-agent.jar"/>
                 <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true">
                   <manifest>
@@ -219,10 +225,7 @@
                   <zipfileset src="${all}"
                               includes="dev/retrofuse/* dev/retrofuse/internal/* dev/retrofuse/agent/boot/*"/>
                   <zipfileset src="${all}" excludes="**/*.class" prefix="retrofuse-private"/>
-                  <mappedresources>
-                    <zipfileset src="${all}" includes="**/*.class" excludes="dev/retrofuse/agent/boot/*"/>
-                    <globmapper from="*.class" to="retrofuse-private/*.classdata"/>
-                  </mappedresources>
+                  <zipfileset dir="${private}" prefix="retrofuse-private"/>
                 </jar>
               </target>
             </configuration>
