@@ -185,7 +185,8 @@
       <properties>
         <!-- At release 8, javac warns of JSpecify's own class files. This build is thrown away. -->
         <maven.compiler.release>11</maven.compiler.release>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone>
       </properties>
       <build>
         <directory>${project.basedir}/target/lint</directory>
@@ -193,7 +194,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:unchecked,rawtypes</arg>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -225,7 +225,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=none</arg>
+                    <!-- Fallbacks and paths reach private members by name. -->
+                    <arg>${errorprone} -Xep:UnusedMethod:OFF -Xep:UnusedVariable:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=none</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -4,6 +4,8 @@ package dev.retrofuse;
 @FunctionalInterface
 public interface BreakerListener {
     /**
+     * Called after the breaker has moved.
+     *
      * @param breakerName the breaker, with its key if it has one
      * @param cause why it moved, in words meant for people
      */

@@ -20,6 +20,7 @@ public final class DaemonThreads implements ThreadFactory {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // It undoes an inherited priority.
     public Thread newThread(Runnable task) {
         return AccessController.doPrivileged((PrivilegedAction<Thread>) () -> {
             Thread thread = withoutThreadLocals(task, name + "-" + count.incrementAndGet());

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.config;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -73,7 +74,7 @@ enum Keys {
     /** The key as the docs spell it, or null if it is not one of these. */
     @Nullable
     String find(String written) {
-        return Folded.NAMES.get(ordinal()).get(Spelling.fold(written));
+        return requireNonNull(Folded.NAMES.get(this)).get(Spelling.fold(written));
     }
 
     String explainUnknown(String written) {
@@ -108,7 +109,7 @@ enum Keys {
     }
 
     private static final class Folded {
-        static final List<Map<String, String>> NAMES = new ArrayList<>();
+        static final Map<Keys, Map<String, String>> NAMES = new HashMap<>();
 
         static {
             for (Keys keys : values()) {
@@ -116,7 +117,7 @@ enum Keys {
                 for (String name : keys.names()) {
                     byFolded.put(Spelling.fold(name), name);
                 }
-                NAMES.add(byFolded);
+                NAMES.put(keys, byFolded);
             }
         }
     }

@@ -7,7 +7,7 @@ import dev.retrofuse.internal.Causes;
 import dev.retrofuse.internal.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -161,7 +161,7 @@ public final class Call extends Mark {
     @Nullable
     Object cacheKey(CacheKey source) {
         if (cacheKeys.isEmpty()) {
-            cacheKeys = new IdentityHashMap<>(2);
+            cacheKeys = new HashMap<>(2);
         }
         return cacheKeys
                 .computeIfAbsent(source, unread -> Optional.ofNullable(guard.cacheKey(this, source)))

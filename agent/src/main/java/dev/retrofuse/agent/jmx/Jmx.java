@@ -47,7 +47,7 @@ public final class Jmx implements Board.Observer {
     private final Board board;
 
     /** By the breaker, rule or board that each shows. */
-    private final Map<Object, Registration> registered = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Registration> registered = new IdentityHashMap<>();
 
     private long notificationsSent;
     private boolean stopped;
