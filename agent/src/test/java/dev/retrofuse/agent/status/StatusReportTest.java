@@ -1,0 +1,55 @@
+package dev.retrofuse.agent.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.retrofuse.agent.guard.Breaker;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.internal.DaemonThreads;
+import dev.retrofuse.internal.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class StatusReportTest {
+    private final ObjectMapper json = new ObjectMapper();
+    private final Board board = new Board("1.2.3", Path.of("retrofuse.yaml"), () -> {}, DaemonThreads::new);
+
+    @Test
+    void aBreakerShowsItsStateAndWhyItGotThere() throws IOException {
+        Tuning tuning = new Tuning(new Settings(new Settings.Draft()), Map.of("threshold", "5"));
+        Breaker breaker = new Breaker("say \"cheese\"", tuning, Scheduler.ofThisJvm(), board);
+        board.add(breaker);
+        breaker.forceOpen();
+        assertThat(breaker.admit()).isNull();
+
+        JsonNode shown = json.readTree(StatusReport.json(board)).at("/breakers/0");
+
+        assertThat(shown.get("name").asText()).isEqualTo("say \"cheese\"");
+        assertThat(shown.get("state").asText()).isEqualTo("OPEN");
+        assertThat(shown.get("forced").asBoolean()).isTrue();
+        assertThat(shown.get("rejectedCalls").asInt()).isOne();
+        assertThat(shown.at("/settings/threshold").asText()).isEqualTo("5");
+        assertThat(shown.at("/transitions/0/trigger").asText()).isEqualTo("forced");
+        assertThat(shown.get("observations").isNull()).isTrue();
+    }
+
+    @Test
+    void aRuleShowsItsProblemsAndItsFallbacks() throws IOException {
+        RuleStatus rule = new RuleStatus("prices");
+        rule.describe("enforce", "pricing", true, List.of("1: value"));
+        rule.fallbacks().get(0).answered.add(3);
+        rule.failure("it is native");
+        board.setRules(List.of(rule));
+
+        assertThat(json.readTree(StatusReport.json(board)).at("/rules/0")).isEqualTo(json.readTree("""
+                {"name": "prices", "mode": "enforce", "status": "FAILED", "breaker": "pricing", "injecting": true,
+                 "methods": [], "problems": ["it is native"],
+                 "fallbacks": [{"name": "1: value", "answered": 3, "failed": 0, "skipped": 0}]}
+                """));
+    }
+}
