@@ -17,54 +17,69 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one of the app's exceptions from a message and a cause, through a constructor or a static factory. */
 final class ExceptionMaker {
-    private final Executable way;
+    private final String name;
+    private final Recipe recipe;
 
-    private ExceptionMaker(Executable way) {
-        this.way = way;
+    private ExceptionMaker(String name, Recipe recipe) {
+        this.name = name;
+        this.recipe = recipe;
     }
 
     /** @throws Unfit if the method may not throw the type, or it cannot be built */
     static ExceptionMaker constructing(Class<?> type, Target target, boolean withCause) {
         checkType(type, target);
+        Recipe known = LibraryExceptions.recipeFor(type);
+        if (known != null) {
+            return new ExceptionMaker(type.getName(), known);
+        }
         Stream<Executable> constructors =
                 Modifier.isAbstract(type.getModifiers()) ? Stream.empty() : Stream.of(type.getDeclaredConstructors());
-        return best(
+        return calling(best(
                 constructors,
                 withCause,
                 "a constructor of " + type.getName(),
-                "; name a static factory instead, as Type#method");
+                "; name a static factory instead, as Type#method"));
     }
 
     static ExceptionMaker factory(Class<?> owner, String name, Target target) {
         Stream<Executable> factories = Stream.of(owner.getDeclaredMethods())
                 .filter(method -> method.getName().equals(name) && Modifier.isStatic(method.getModifiers()))
                 .map(Executable.class::cast);
-        ExceptionMaker maker = best(
+        Executable factory = best(
                 factories,
                 true,
                 "a static method " + owner.getName() + "#" + name,
                 Spelling.suggestion(name, Member.allNames(owner)));
-        checkType(((Method) maker.way).getReturnType(), target);
-        return maker;
+        checkType(((Method) factory).getReturnType(), target);
+        return calling(factory);
     }
 
-    /** @throws Unfit if the app's constructor or factory fails */
-    Throwable make(String message, @Nullable Throwable cause) {
+    /**
+     * @param arguments those of the call that it is for, if there is one
+     * @throws Unfit if the app's constructor or factory fails
+     */
+    Throwable make(String message, @Nullable Throwable cause, @Nullable Object... arguments) {
         try {
-            MethodHandle handle = way instanceof Method
-                    ? Internals.lookup().unreflect((Method) way)
-                    : Internals.lookup().unreflectConstructor((Constructor<?>) way);
-            Object[] arguments = Stream.of(way.getParameterTypes())
-                    .map(type -> type == String.class ? message : cause)
-                    .toArray();
-            Throwable made = (Throwable) requireNonNull(handle.invokeWithArguments(arguments), "it returned null");
+
+            Throwable made = (Throwable) requireNonNull(recipe.make(message, cause, arguments), "it returned null");
             if (cause != null && Causes.find(made, cause::equals) == null) {
                 attach(cause, made);
             }
             return made;
         } catch (Throwable failed) {
-            throw new Unfit(way.getName() + " failed: " + Causes.describe(failed));
+            throw new Unfit(name + " failed: " + Causes.describe(failed));
         }
+    }
+
+    private static ExceptionMaker calling(Executable way) {
+        return new ExceptionMaker(way.getName(), (message, cause, arguments) -> {
+            MethodHandle handle = way instanceof Method
+                    ? Internals.lookup().unreflect((Method) way)
+                    : Internals.lookup().unreflectConstructor((Constructor<?>) way);
+            return handle.invokeWithArguments(Stream.of(way.getParameterTypes())
+                    .map(type -> type == String.class ? message : cause)
+                    .toArray());
+        });
     }
 
     private static void attach(Throwable cause, Throwable made) {
@@ -84,10 +99,9 @@ final class ExceptionMaker {
         }
     }
 
-    private static ExceptionMaker best(Stream<Executable> ways, boolean withCause, String what, String hint) {
+    private static Executable best(Stream<Executable> ways, boolean withCause, String what, String hint) {
         return ways.filter(way -> rank(way, withCause) >= 0)
                 .max(Comparator.comparingInt(way -> rank(way, withCause)))
-                .map(ExceptionMaker::new)
                 .orElseThrow(
                         () -> new Unfit("expected " + what + " that takes a message, a cause, both or nothing" + hint));
     }
@@ -104,5 +118,11 @@ final class ExceptionMaker {
                             : 0;
         }
         return messages > 1 || causes > 1 || messages + causes < way.getParameterCount() ? -1 : messages * 2 + causes;
+    }
+
+    /** One way to build an exception. */
+    interface Recipe {
+        @Nullable
+        Object make(String message, @Nullable Throwable cause, @Nullable Object[] arguments) throws Throwable;
     }
 }
