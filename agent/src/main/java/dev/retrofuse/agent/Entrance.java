@@ -5,6 +5,8 @@ import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.jvm.Mailbox;
+import dev.retrofuse.agent.status.Board;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -44,6 +46,49 @@ public final class Entrance {
                 System.exit(BAD_CONFIG);
             }
         }
+    }
+
+    /** The argument is the command line's mailbox or, from any other tool that loads agents, a config file. */
+    public static void agentmain(@Nullable String argument, Instrumentation instrumentation, File jar)
+            throws ReflectiveOperationException, IOException {
+        if (argument != null && argument.startsWith(Mailbox.PREFIX)) {
+            RemoteControl.serve(argument.substring(Mailbox.PREFIX.length()), instrumentation);
+            return;
+        }
+        try {
+            if (attach(argument, instrumentation) == null) {
+                Log.warn("the agent is already running, so this one is ignored (config " + argument + ")");
+            }
+        } catch (ConfigException invalid) {
+            Log.stderr(String.valueOf(invalid.getMessage()));
+            Log.warn("the config is not usable, so the agent has not started and the app runs UNPROTECTED");
+        }
+    }
+
+    /** Null if an agent runs already. */
+    static synchronized @Nullable Board attach(@Nullable String config, Instrumentation instrumentation)
+            throws ConfigException, ReflectiveOperationException, IOException {
+        if (running != null) {
+            return null;
+        }
+        Log.close();
+        StartupSettings.configureLog();
+        start(StartupSettings.configPath(config), instrumentation);
+        return board();
+    }
+
+    static synchronized void detach() throws IOException {
+        Agent agent = running;
+        running = null;
+        if (agent != null) {
+            agent.stop();
+            Log.close();
+        }
+    }
+
+    /** Null while no agent runs. */
+    static synchronized @Nullable Board board() {
+        return running == null ? null : running.board();
     }
 
     private static void start(Path configPath, Instrumentation instrumentation)

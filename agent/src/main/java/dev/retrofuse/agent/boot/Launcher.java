@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The jar's entry points: {@code -javaagent}, attach, and {@code java -jar}. */
 public final class Launcher {
     private static final String ENTRY = "dev.retrofuse.agent.Entrance";
+    private static final String COMMANDS = "dev.retrofuse.agent.cli.Commands";
 
     /** One for the JVM's life: the classes that it puts in the boot loader cannot be taken out again. */
     private static @Nullable ClassLoader loader;
@@ -21,6 +22,13 @@ public final class Launcher {
 
     public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
         startAgent("agentmain", argument, instrumentation);
+    }
+
+    public static void main(String[] arguments) throws ReflectiveOperationException, IOException, URISyntaxException {
+        Object exitStatus = Class.forName(COMMANDS, true, loader())
+                .getMethod("run", String[].class, File.class, String.class)
+                .invoke(null, arguments, jar(), Launcher.class.getPackage().getImplementationVersion());
+        System.exit((Integer) exitStatus);
     }
 
     private static void startAgent(String entry, @Nullable String argument, Instrumentation instrumentation) {

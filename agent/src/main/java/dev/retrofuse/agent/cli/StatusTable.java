@@ -1,0 +1,151 @@
+package dev.retrofuse.agent.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Durations;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The agent's JSON report, laid out for people. */
+final class StatusTable {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final JsonNode report;
+
+    StatusTable(String json) throws IOException {
+        report = JSON.readTree(json);
+    }
+
+    void print(PrintWriter out) {
+        line(
+                out,
+                "Retrofuse " + text(report, "version") + " with " + text(report, "configPath") + " at "
+                        + text(report, "time"));
+        if (report.hasNonNull("lastReloadError")) {
+            out.println("!! THE FILE IS NOT THE CONFIG IN FORCE. It was refused:");
+            Stream.of(text(report, "lastReloadError").split("\\R", -1)).forEach(error -> line(out, "!!   " + error));
+        }
+        printBreakers(out);
+        printObservations(out);
+        printRules(out);
+    }
+
+    void printRules(PrintWriter out) {
+        out.println();
+        for (JsonNode rule : report.path("rules")) {
+            String status = text(rule, "status");
+            boolean waiting = status.equals("WAITING") && !text(rule, "mode").equals("off");
+            line(
+                    out,
+                    "rule " + text(rule, "name") + ": " + status + ", mode " + text(rule, "mode")
+                            + (waiting ? "; no class that it matches has loaded yet" : ""));
+            String verb = text(rule, "mode").equals("observe") ? "  observes " : "  protects ";
+            rule.path("methods").forEach(method -> line(out, verb + method.asText()));
+            for (JsonNode fallback : rule.path("fallbacks")) {
+                line(
+                        out,
+                        "  fallback " + text(fallback, "name") + " (" + text(fallback, "answered") + " answered, "
+                                + text(fallback, "failed") + " failed, " + text(fallback, "skipped") + " skipped)");
+            }
+            rule.path("problems").forEach(problem -> line(out, "  problem: " + problem.asText()));
+        }
+        // Last, where a long report cannot scroll it away.
+        for (JsonNode rule : report.path("rules")) {
+            if (rule.path("injecting").asBoolean()) {
+                line(out, "!! rule " + text(rule, "name") + " is INJECTING FAULTS on purpose; remove inject to stop");
+            }
+        }
+    }
+
+    private void printBreakers(PrintWriter out) {
+        Table table = new Table("BREAKER", "STATE", "OK", "FAILED", "IGNORED", "REJECTED", "STREAK");
+        List<String> causes = new ArrayList<>();
+        for (JsonNode breaker : report.path("breakers")) {
+            table.add(
+                    text(breaker, "name"),
+                    state(breaker),
+                    text(breaker, "successfulCalls"),
+                    text(breaker, "failedCalls"),
+                    text(breaker, "ignoredCalls"),
+                    text(breaker, "rejectedCalls"),
+                    text(breaker, "consecutiveFailures"));
+            JsonNode opening = null;
+            for (JsonNode transition : breaker.path("transitions")) {
+                opening = text(transition, "to").equals("OPEN") ? transition : opening;
+            }
+            if (opening != null && !text(breaker, "state").equals("CLOSED")) {
+                causes.add(
+                        text(breaker, "name") + " opened at " + text(opening, "time") + ": " + text(opening, "cause"));
+            }
+        }
+        table.print(out);
+        if (!causes.isEmpty()) {
+            out.println();
+        }
+        causes.forEach(cause -> line(out, cause));
+    }
+
+    private void printObservations(PrintWriter out) {
+        Table table = new Table(
+                "MEASURED",
+                "CALLS",
+                "FAILURE-RATE",
+                "LONGEST-STREAK",
+                "P50",
+                "P90",
+                "P99",
+                "MAX",
+                "PEAK-CONCURRENT",
+                "WOULD-REJECT");
+        for (JsonNode breaker : report.path("breakers")) {
+            JsonNode seen = breaker.path("observations");
+            if (seen.isObject()) {
+                JsonNode latency = seen.path("latencyMillis");
+                table.add(
+                        text(breaker, "name"),
+                        text(seen, "calls"),
+                        Durations.number(seen.path("failureRate").asDouble()) + "%",
+                        text(seen, "longestFailureStreak"),
+                        time(latency.path("p50")),
+                        time(latency.path("p90")),
+                        time(latency.path("p99")),
+                        time(latency.path("max")),
+                        text(seen, "peakConcurrency"),
+                        breaker.path("observed").asBoolean() ? text(breaker, "rejectedCalls") : "-");
+            }
+        }
+        table.print(out);
+    }
+
+    private static String state(JsonNode breaker) {
+        StringJoiner notes = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        if (breaker.path("observed").asBoolean()) {
+            notes.add("observed");
+        }
+        if (breaker.path("forced").asBoolean()) {
+            notes.add("forced");
+        } else if (text(breaker, "state").equals("OPEN")) {
+            long seconds = (breaker.path("retryAfterMillis").asLong() + 999) / 1000;
+            notes.add("probe in " + Durations.format(Duration.ofSeconds(seconds)));
+        }
+        return text(breaker, "state") + notes;
+    }
+
+    private static String time(JsonNode millis) {
+        return Durations.format(Duration.ofNanos(Math.round(millis.asDouble() * 1e6)));
+    }
+
+    private static String text(JsonNode object, String field) {
+        return object.path(field).asText();
+    }
+
+    private static void line(PrintWriter out, String text) {
+        out.println(Log.oneLine(text));
+    }
+}
