@@ -130,6 +130,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Even with maven.test.skip, since Maven still resolves it for those modules. -->
+              <skip>false</skip>
               <includes>
                 <include>dev/retrofuse/testing/**</include>
               </includes>

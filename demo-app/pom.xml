@@ -36,7 +36,43 @@
   </dependencies>
 
   <build>
+    <finalName>demo-app</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last build's finished jar lies in this very place. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <mainClass>com.example.prices.PriceService</mainClass>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- It bundles the API jar as any app would, so it also runs without the agent. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>dev.retrofuse:retrofuse-api</artifact>
+                  <includes>
+                    <include>dev/**</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>

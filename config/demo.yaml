@@ -1,0 +1,18 @@
+# The config that demo-app/run gives the demo's price service.
+breakers:
+  upstream:
+    threshold: 5          # failures in a row that open it
+    reset-timeout: 1.5s   # short, so that the demo is; 30s is more usual
+    success-threshold: 2  # good probes that close it
+
+protect:
+  - name: prices
+    method: com.example.prices.PriceClient#fetch
+    breaker: upstream
+    record-exceptions: java.io.IOException
+    idempotency:
+      key:
+        - args[0]         # the product
+        - args[1]         # the request's Idempotency-Key
+    fallbacks:
+      - method: this.catalog.extract
