@@ -53,11 +53,16 @@ public final class AgentConnection {
 
     public void addListener(BreakerListener listener) {
         listeners.add(listener);
-        connect();
+        if (connect() != null) {
+            subscribe();
+        }
     }
 
     public void removeListener(BreakerListener listener) {
         listeners.remove(listener);
+        if (bridge != null) {
+            subscribe();
+        }
     }
 
     @SuppressWarnings("unchecked")
@@ -77,7 +82,6 @@ public final class AgentConnection {
     }
 
     /** Tried on each use until it works, since an agent can be attached at any time. */
-    @SuppressWarnings("unchecked")
     private @Nullable Class<?> connect() {
         if (bridge == null) {
             try {
@@ -85,9 +89,20 @@ public final class AgentConnection {
             } catch (ClassNotFoundException noAgent) {
                 return null;
             }
-            ((Set<Consumer<String[]>>) requireNonNull(ask("listeners"))).add(receiver);
+            subscribe();
         }
         return bridge;
+    }
+
+    /** Only while there is a listener: an undeployed app that has none must not be called until it is collected. */
+    @SuppressWarnings("unchecked")
+    private synchronized void subscribe() {
+        Set<Consumer<String[]>> receivers = (Set<Consumer<String[]>>) requireNonNull(ask("listeners"));
+        if (listeners.isEmpty()) {
+            receivers.remove(receiver);
+        } else {
+            receivers.add(receiver);
+        }
     }
 
     /** Tells every listener, and then throws what the last failing one threw, for the agent to log. */

@@ -48,7 +48,7 @@ final class ApiService implements Function<@Nullable String, @Nullable Object>, 
                 Frame.asApp(() -> api.accept(new String[] {
                     transition.breaker, transition.from.name(), transition.to.name(), transition.cause()
                 }));
-            } catch (RuntimeException thrownByApp) {
+            } catch (RuntimeException | LinkageError thrownByApp) {
                 Log.fault("calling one of the app's breaker listeners", thrownByApp);
             }
         }

@@ -104,7 +104,11 @@ public final class Jmx implements Board.Observer {
         if (!stopped) {
             wanted.add(board);
             wanted.addAll(board.rules());
-            wanted.addAll(board.breakers());
+            // A listing made while keys come and go can hold a key and its successor. Those that are still there
+            // cannot.
+            board.breakers().stream()
+                    .filter(breaker -> board.breaker(breaker.name()) == breaker)
+                    .forEach(wanted::add);
         }
         for (Object shown : new ArrayList<>(registered.keySet())) {
             try {
