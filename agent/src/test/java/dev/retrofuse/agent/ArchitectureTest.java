@@ -1,0 +1,79 @@
+package dev.retrofuse.agent;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.management.ManagementFactory;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the dependencies that {@code docs/architecture.md} draws. */
+class ArchitectureTest {
+    private static final JavaClasses AGENT = new ClassFileImporter().importPath("target/classes");
+
+    @ParameterizedTest(name = "{0} uses only [{1}]")
+    @CsvSource({
+        "boot, ''",
+        "config, ''",
+        "jvm, api",
+        "status, api jvm",
+        "guard, api jvm status bridge",
+        "weave, api jvm status bridge config",
+        "link, api jvm status guard config",
+        "jmx, api jvm status",
+    })
+    void dependenciesPointOneWay(String part, String allowed) {
+        String[] packages = Stream.of((part + " " + allowed).trim().split(" "))
+                .flatMap(name -> switch (name) {
+                    case "api" -> Stream.of("dev.retrofuse", "dev.retrofuse.internal");
+                    case "bridge" -> Stream.of("java.retrofuse");
+                    default -> Stream.of("dev.retrofuse.agent." + name + "..");
+                })
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage("dev.retrofuse.agent." + part + "..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("dev.retrofuse..", "java.retrofuse")
+                        .and(com.tngtech.archunit.base.DescribedPredicate.not(resideInAnyPackage(packages))))
+                .check(AGENT);
+    }
+
+    @Test
+    void theBridgeNamesOnlyTheJdk() {
+        noClasses()
+                .that()
+                .resideInAPackage("java.retrofuse")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("java..", "org.jspecify..")
+                .check(AGENT);
+    }
+
+    @Test
+    void theCallPathKnowsNeitherByteBuddyNorJackson() {
+        noClasses()
+                .that()
+                .resideInAPackage("..guard..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("net.bytebuddy..", "com.fasterxml..")
+                .check(AGENT);
+    }
+
+    @Test
+    void nothingStartsTheAppsLoggingOrItsMBeanServer() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.util.logging")
+                .orShould()
+                .callMethod(ManagementFactory.class, "getPlatformMBeanServer")
+                .check(AGENT);
+    }
+}
