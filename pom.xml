@@ -101,6 +101,8 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
+              <maven.home>${maven.home}</maven.home>
+              <local.repository>${settings.localRepository}</local.repository>
             </systemPropertyVariables>
           </configuration>
           <executions>
