@@ -55,6 +55,9 @@ public final class ClassFiles {
                 || name.startsWith("javax.")
                 || name.startsWith("jdk.")
                 || name.startsWith("sun.")
-                || name.startsWith("com.sun.");
+                || name.startsWith("com.sun.")
+                || name.startsWith("org.w3c.dom.")
+                || name.startsWith("org.xml.sax.")
+                || name.startsWith("org.ietf.jgss.");
     }
 }

@@ -38,12 +38,16 @@ final class ClassScan {
         header = at;
     }
 
+    String className() {
+        return className(u2(header + 2));
+    }
+
     /** Whether the superclass, or an interface that the class itself lists, passes the test. */
     boolean extendsAny(Predicate<String> className) {
         int interfaces = u2(header + 6);
         for (int i = -1; i < interfaces; i++) {
             int type = u2(i < 0 ? header + 4 : header + 8 + 2 * i);
-            if (type != 0 && className.test(text(u2(constants[type] + 1)).replace('/', '.'))) {
+            if (type != 0 && className.test(className(type))) {
                 return true;
             }
         }
@@ -96,6 +100,10 @@ final class ClassScan {
             at += 6 + ((u2(at + 2) << 16) | u2(at + 4));
         }
         return at;
+    }
+
+    private String className(int index) {
+        return text(u2(constants[index] + 1)).replace('/', '.');
     }
 
     private String text(int index) {

@@ -12,7 +12,6 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,50 +20,32 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which methods one config's rules match. The agent and {@code check} both use it.
  *
- * <p>A method that a rule's type only inherits is woven where it is declared, and the linker then limits the rule to that
- * type's instances. So looking at one class can add to what is wanted of its ancestors.
+ * <p>Looking at one class can add to what is wanted of its ancestors: see {@link InheritedClaims}.
  */
 public final class Matching {
     private static final String SPRING_PROXY = "org.springframework.aop.SpringProxy";
 
     final List<Selector> selectors;
+    final InheritedClaims inherited = new InheritedClaims();
     private final Function<String, @Nullable RuleStatus> statuses;
+    private final SelectorIndex index;
     private final Outlines outlines = new Outlines();
-    private final MethodNames methodNames = new MethodNames();
-    private final Map<String, List<Selector>> byExactType = new HashMap<>();
-    private final List<Selector> wildcardTypes = new ArrayList<>();
-    private final boolean mayMatchJdk;
 
-    /** By declaring class, and then by signature. */
-    private final Map<String, Map<String, Set<Selector>>> inherited = new ConcurrentHashMap<>();
+    /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
+    private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
 
-    private final AtomicInteger inheritedCount = new AtomicInteger();
-    private final Map<@Nullable ClassLoader, Set<String>> namesLookedInto =
-            Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<ClassLoader, Set<String>> namesLookedInto = Collections.synchronizedMap(new WeakHashMap<>());
 
     public Matching(List<Selector> selectors, Function<String, @Nullable RuleStatus> statuses) {
         this.selectors = selectors;
         this.statuses = statuses;
-        boolean jdk = false;
-        for (Selector selector : selectors) {
-            NamePattern type = selector.pattern.type;
-            methodNames.add(selector);
-            if (type.isExact()) {
-                byExactType.putIfAbsent(NamePattern.dotted(type.text), new ArrayList<>());
-                requireNonNull(byExactType.get(NamePattern.dotted(type.text))).add(selector);
-            } else {
-                wildcardTypes.add(selector);
-            }
-            jdk |= ClassFiles.isJdkName(type.text) || type.text.startsWith("*");
-        }
-        mayMatchJdk = jdk;
+        this.index = new SelectorIndex(selectors);
     }
 
     /** The methods to weave in a class that is about to be defined, each with the rules that claim it, first to last. */
@@ -74,26 +55,27 @@ public final class Matching {
 
     /** Whether any rule could concern this class. It is asked of every class that loads, and is nearly always no. */
     public boolean mightConcern(@Nullable ClassLoader loader, String className, byte[] classFile) {
-        if (inherited.containsKey(className) || namesType(className)) {
+        if (inherited.concern(className) || index.namesType(className)) {
             return true;
         }
-        if (!mayMatchJdk && loader == null) {
+        if (loader == null && !mayMatchJdk()) {
             return false;
         }
+        MethodNames wanted = loader == null ? index.jdkMethodNames : index.methodNames;
         ClassScan scan = new ClassScan(classFile);
-        for (String lambdaType : scan.lambdaTypes(methodNames)) {
+        for (String lambdaType : scan.lambdaTypes(wanted)) {
             reportLambda(loader, lambdaType, className);
         }
-        return scan.declaresAny(methodNames) || scan.extendsAny(this::namesType);
+        return scan.declaresAny(wanted) || scan.extendsAny(this::passesOn);
     }
 
     /** The same question for a class that has loaded, which knows its supertypes. */
     boolean mightConcern(Class<?> loaded) {
-        if (inherited.containsKey(loaded.getName())) {
+        if (inherited.concern(loaded.getName())) {
             return true;
         }
         for (Class<?> supertype : ClassFiles.supertypes(loaded)) {
-            if (namesType(supertype.getName()) || supertype.getName().equals(SPRING_PROXY)) {
+            if (index.namesType(supertype.getName()) || supertype.getName().equals(SPRING_PROXY)) {
                 return true;
             }
         }
@@ -101,21 +83,7 @@ public final class Matching {
     }
 
     boolean mayMatchJdk() {
-        return mayMatchJdk;
-    }
-
-    /** Grows whenever more is wanted of some ancestor, which may already have loaded. */
-    int inheritedCount() {
-        return inheritedCount.get();
-    }
-
-    int inheritedCount(String className) {
-        int count = 0;
-        for (Set<Selector> claims :
-                inherited.getOrDefault(className, Collections.emptyMap()).values()) {
-            count += claims.size();
-        }
-        return count;
+        return !index.jdkMethodNames.isEmpty();
     }
 
     @Nullable
@@ -135,17 +103,20 @@ public final class Matching {
     Map<WovenMethod, List<Selector>> match(@Nullable ClassLoader loader, Lineage lineage) {
         Outline self = lineage.self;
         Map<String, SortedSet<Selector>> claims = new HashMap<>();
-        claim(lineage, claims);
+        SortedSet<Selector> ofType = index.selectorsFor(lineage);
+        for (Selector selector : ofType) {
+            claim(lineage, selector, claims);
+        }
+        boolean passesOn = !ofType.isEmpty();
         boolean springProxy = lineage.names().contains(SPRING_PROXY);
         Map<WovenMethod, List<Selector>> matches = new LinkedHashMap<>();
         for (Outline.Method method : self.methods) {
             SortedSet<Selector> rules =
                     new TreeSet<>(claims.getOrDefault(method.signature, Collections.emptySortedSet()));
-            if (method.isInheritable() && methodNames.matches(method.name)) {
+            if (method.isInheritable() && index.methodNames.matches(method.name)) {
                 lookIntoHeirs(loader, method.name);
-                rules.addAll(inherited
-                        .getOrDefault(self.name, Collections.emptyMap())
-                        .getOrDefault(method.signature, Collections.emptySet()));
+                rules.addAll(inherited.on(self.name, method.signature));
+                passesOn |= !ClassFiles.isJdkName(self.name);
                 if (springProxy && lineage.names().contains("java.lang.reflect.Proxy")) {
                     claimForBeanBehind(loader, lineage, method, rules);
                 }
@@ -159,7 +130,19 @@ public final class Matching {
                 }
             }
         }
+        if (passesOn && !self.isFinal) {
+            passingOn.add(self.name);
+        }
+        for (Selector selector : ofType) {
+            if (namesExactly(selector, self)) {
+                Weavable.reportIfOutranked(selector, self, claims, statuses.apply(selector.rule));
+            }
+        }
         return matches;
+    }
+
+    private boolean passesOn(String supertype) {
+        return passingOn.contains(supertype) || index.namesType(supertype);
     }
 
     /** Drops the rules that can never have the method, and all of them if the rest are off. */
@@ -176,66 +159,42 @@ public final class Matching {
         return allOff ? Collections.emptyList() : contenders;
     }
 
-    /** Collects the claims on the class's own methods, and notes those on the methods that it inherits. */
-    private void claim(Lineage lineage, Map<String, SortedSet<Selector>> own) {
-        for (Selector selector : selectorsFor(lineage)) {
-            MethodPattern pattern = selector.pattern;
-            Set<String> wanted = lineage.signaturesOf(pattern);
-            boolean named = pattern.type.matches(lineage.self.name);
-            if (named && wanted.isEmpty() && pattern.type.isExact() && lineage.complete && !selector.off) {
-                Weavable.reportNoSuchMethod(pattern, lineage, statuses.apply(selector.rule));
-            }
-            for (Outline.Method method : lineage.self.methods) {
-                boolean overrides =
-                        wanted.contains(method.signature) || (pattern.hasParameters() && method.matches(pattern));
-                if (overrides && (named || method.isInheritable())) {
-                    own.putIfAbsent(method.signature, new TreeSet<>());
-                    requireNonNull(own.get(method.signature)).add(selector);
-                }
-            }
-            claimInherited(lineage, selector, wanted);
+    /** Collects the selector's claims on the class's own methods, and notes those on the methods that it inherits. */
+    private void claim(Lineage lineage, Selector selector, Map<String, SortedSet<Selector>> own) {
+        MethodPattern pattern = selector.pattern;
+        Set<String> wanted = lineage.signaturesOf(pattern);
+        if (wanted.isEmpty() && lineage.complete && namesExactly(selector, lineage.self)) {
+            Weavable.reportNoSuchMethod(pattern, lineage, statuses.apply(selector.rule));
         }
+        boolean named = pattern.type.matches(lineage.self.name);
+        for (Outline.Method method : lineage.self.methods) {
+            boolean overrides =
+                    wanted.contains(method.signature) || (pattern.hasParameters() && method.matches(pattern));
+            if (overrides && (named || method.isInheritable())) {
+                own.putIfAbsent(method.signature, new TreeSet<>());
+                requireNonNull(own.get(method.signature)).add(selector);
+            }
+        }
+        inherited.note(lineage, selector, wanted);
     }
 
-    private void claimInherited(Lineage lineage, Selector selector, Set<String> wanted) {
-        Set<String> unresolved = new HashSet<>(wanted);
-        // A wildcard on an app's class is not meant for all that it inherits from Thread or ArrayList.
-        boolean sparesJdk = !selector.pattern.name.isExact() && !ClassFiles.isJdkName(selector.pattern.type.text);
-        for (Outline ancestor : lineage.outlines()) {
-            for (Outline.Method method : ancestor.methods) {
-                if (!method.isInheritable() || !unresolved.contains(method.signature)) {
-                    continue;
-                }
-                if (!ancestor.isInterface) {
-                    unresolved.remove(method.signature);
-                }
-                if (!Modifier.isAbstract(method.access)
-                        && !(sparesJdk && ClassFiles.isJdkName(ancestor.name))
-                        && !lineage.from(ancestor).isA(selector.pattern.type)) {
-                    noteInherited(ancestor.name, method.signature, selector);
-                }
-            }
-        }
-    }
-
-    private void noteInherited(String className, String signature, Selector selector) {
-        inherited.putIfAbsent(className, new ConcurrentHashMap<>());
-        Map<String, Set<Selector>> bySignature = requireNonNull(inherited.get(className));
-        bySignature.putIfAbsent(signature, ConcurrentHashMap.newKeySet());
-        if (requireNonNull(bySignature.get(signature)).add(selector)) {
-            inheritedCount.incrementAndGet();
-        }
+    /** Only then is it a problem if the rule gets nothing of this class. */
+    private static boolean namesExactly(Selector selector, Outline type) {
+        return !selector.off && selector.pattern.type.isExact() && selector.pattern.type.matches(type.name);
     }
 
     /** A rule's type may inherit this method and load much later. Reading it now saves weaving this class twice. */
     private void lookIntoHeirs(@Nullable ClassLoader loader, String methodName) {
+        if (loader == null) {
+            return;
+        }
         namesLookedInto.putIfAbsent(loader, ConcurrentHashMap.newKeySet());
         Set<String> done = requireNonNull(namesLookedInto.get(loader));
         if (!done.contains(methodName)) {
-            for (Selector selector : methodNames.selectorsFor(methodName)) {
+            for (Selector selector : index.methodNames.selectorsFor(methodName)) {
                 Lineage named = done.add("#" + selector.pattern.text) ? namedLineage(loader, selector) : null;
                 if (named != null) {
-                    claimInherited(named, selector, named.signaturesOf(selector.pattern));
+                    inherited.note(named, selector, named.signaturesOf(selector.pattern));
                 }
             }
             done.add(methodName);
@@ -245,7 +204,7 @@ public final class Matching {
     /** Spring's JDK proxy is no subtype of its bean's class, yet a rule on that class must run at the proxy. */
     private void claimForBeanBehind(
             @Nullable ClassLoader loader, Lineage proxy, Outline.Method method, Set<Selector> rules) {
-        for (Selector selector : methodNames.selectorsFor(method.name)) {
+        for (Selector selector : index.methodNames.selectorsFor(method.name)) {
             Lineage bean = namedLineage(loader, selector);
             for (Outline implemented : proxy.outlines()) {
                 boolean isBeans = implemented.isInterface
@@ -277,7 +236,7 @@ public final class Matching {
         Outline implemented = outlines.find(loader, interfaceName);
         if (implemented != null) {
             Lineage lineage = lineage(loader, implemented, null);
-            for (Selector selector : selectorsFor(lineage)) {
+            for (Selector selector : index.selectorsFor(lineage)) {
                 RuleStatus status = statuses.apply(selector.rule);
                 if (status != null
                         && !selector.off
@@ -287,30 +246,5 @@ public final class Matching {
                 }
             }
         }
-    }
-
-    private SortedSet<Selector> selectorsFor(Lineage lineage) {
-        SortedSet<Selector> found = new TreeSet<>();
-        for (String name : lineage.names()) {
-            found.addAll(byExactType.getOrDefault(NamePattern.dotted(name), Collections.emptyList()));
-        }
-        for (Selector selector : wildcardTypes) {
-            if (lineage.isA(selector.pattern.type)) {
-                found.add(selector);
-            }
-        }
-        return found;
-    }
-
-    private boolean namesType(String className) {
-        if (byExactType.containsKey(NamePattern.dotted(className))) {
-            return true;
-        }
-        for (Selector selector : wildcardTypes) {
-            if (selector.pattern.type.matches(className)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -31,6 +31,10 @@ final class MethodNames {
         requireNonNull(exact.get(name.text)).add(selector);
     }
 
+    boolean isEmpty() {
+        return exact.isEmpty() && wildcards.isEmpty();
+    }
+
     boolean mightMatch(int length, byte first) {
         return !wildcards.isEmpty() || (lengthsByFirstByte[first & 0xFF] & (1L << (length & 63))) != 0;
     }

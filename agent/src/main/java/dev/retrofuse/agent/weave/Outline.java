@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Outline {
     final String name;
     final boolean isInterface;
+    final boolean isFinal;
 
     /** The superclass first. */
     final List<String> supertypes = new ArrayList<>();
@@ -33,6 +34,7 @@ final class Outline {
         ClassReader reader = OpenedClassReader.of(classFile, true);
         name = reader.getClassName().replace('/', '.');
         isInterface = (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0;
+        isFinal = (reader.getAccess() & Opcodes.ACC_FINAL) != 0;
         if (reader.getSuperName() != null) {
             supertypes.add(reader.getSuperName().replace('/', '.'));
         }

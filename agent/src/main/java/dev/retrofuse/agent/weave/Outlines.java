@@ -44,7 +44,7 @@ final class Outlines {
         try {
             byte[] classFile = ClassFiles.read(loader, className);
             return classFile == null ? null : new Outline(classFile);
-        } catch (IOException | RuntimeException unreadable) {
+        } catch (IOException | RuntimeException | LinkageError unreadable) {
             Log.debug("cannot read class " + className + ": " + Causes.describe(unreadable));
             return null;
         }

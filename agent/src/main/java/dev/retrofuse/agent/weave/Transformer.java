@@ -111,12 +111,12 @@ final class Transformer {
 
     private synchronized void noteExamined(@Nullable ClassLoader loader, String className) {
         examined.putIfAbsent(loader, new HashMap<>());
-        requireNonNull(examined.get(loader)).put(className, matching.inheritedCount(className));
+        requireNonNull(examined.get(loader)).put(className, matching.inherited.count(className));
     }
 
     private synchronized boolean wasExamined(@Nullable ClassLoader loader, String className) {
         Integer wantedThen =
                 examined.getOrDefault(loader, Collections.emptyMap()).get(className);
-        return wantedThen != null && wantedThen == matching.inheritedCount(className);
+        return wantedThen != null && wantedThen == matching.inherited.count(className);
     }
 }

@@ -1,11 +1,16 @@
 package dev.retrofuse.agent.weave;
 
 import dev.retrofuse.agent.config.MethodPattern;
+import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.config.Spelling;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +40,25 @@ final class Weavable {
                     method + " is synchronized: it is guarded inside its lock, so even its rejections queue");
         }
         return obstacle == null;
+    }
+
+    /** Losing some methods to earlier rules is a matter of course. Losing all that the rule names is a mistake. */
+    static void reportIfOutranked(
+            Selector selector, Outline type, Map<String, SortedSet<Selector>> claims, @Nullable RuleStatus rule) {
+        List<String> losses = new ArrayList<>();
+        for (Outline.Method method : type.methods) {
+            SortedSet<Selector> rivals = claims.get(method.signature);
+            if (rivals != null && rivals.contains(selector)) {
+                String winner = rivals.first().rule;
+                if (winner.equals(selector.rule)) {
+                    return;
+                }
+                losses.add(type.name + "#" + method + " belongs to rule " + winner + ", which comes first");
+            }
+        }
+        if (rule != null && !losses.isEmpty()) {
+            rule.failure(String.join("; ", losses));
+        }
     }
 
     static void reportNoSuchMethod(MethodPattern pattern, Lineage type, @Nullable RuleStatus rule) {

@@ -111,32 +111,51 @@ public final class Weaver implements ClassFileTransformer {
             @Nullable Class<?> loaded,
             @Nullable ProtectionDomain domain,
             byte[] classFile) {
-        if (internalName == null || isOurs(loader)) {
+        if (isOurs(loader)) {
             return null;
         }
-        String className = internalName.replace('/', '.');
+        String className = internalName == null ? "a class without a name" : internalName.replace('/', '.');
         try {
-            Transformer current = transformer;
-            if (isPlatformFactory(className)) {
-                platformServerHooked = true;
-                return PlatformServerHook.weave(classFile);
-            }
-            if (loaded == null && !current.matching.mightConcern(loader, className, classFile)) {
-                return null;
-            }
-            int wantedOfAncestors = current.matching.inheritedCount();
-            byte[] woven = linker.asAgent(() -> current.transform(loader, className, loaded, classFile));
-            if (!sweeping.isHeldByCurrentThread()) {
-                if (current.matching.inheritedCount() != wantedOfAncestors) {
-                    awaitSweep();
-                }
-                sweepSoon();
-            }
-            return woven;
+            return internalName == null ? weaveUnnamed(loader, classFile) : weave(loader, className, loaded, classFile);
         } catch (Throwable fault) {
             Log.fault("weaving " + className, fault);
             return null;
         }
+    }
+
+    /** A loader need not tell the JVM what it defines. Java 8 sends its lambdas this way too. */
+    private byte @Nullable [] weaveUnnamed(@Nullable ClassLoader loader, byte[] classFile) throws ExecutionException {
+        if (loader == null) {
+            return null;
+        }
+        String className = new ClassScan(classFile).className();
+        return className.contains("$$Lambda$") ? null : weave(loader, className, null, classFile);
+    }
+
+    private byte @Nullable [] weave(
+            @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile)
+            throws ExecutionException {
+        Transformer current = transformer;
+        if (isPlatformFactory(className)) {
+            platformServerHooked = true;
+            return PlatformServerHook.weave(classFile);
+        }
+        if (loaded == null && loader == null && className.startsWith("java.lang.invoke.")) {
+            // These load while a lambda links, which may be one that matching needs. None of them can be woven.
+            return null;
+        }
+        if (loaded == null && !current.matching.mightConcern(loader, className, classFile)) {
+            return null;
+        }
+        int wantedOfAncestors = current.matching.inherited.count();
+        byte[] woven = linker.asAgent(() -> current.transform(loader, className, loaded, classFile));
+        if (!sweeping.isHeldByCurrentThread()) {
+            if (current.matching.inherited.count() != wantedOfAncestors) {
+                awaitSweep();
+            }
+            sweepSoon();
+        }
+        return woven;
     }
 
     private Transformer transformerFor(List<Selector> selectors) {
@@ -154,6 +173,8 @@ public final class Weaver implements ClassFileTransformer {
             if (next.matching.mayMatchJdk()) {
                 byte[] jdkSample = requireNonNull(ClassFiles.read(null, "java.util.Observable"));
                 new Matching(Collections.emptyList(), rule -> null).match(null, jdkSample);
+                // Looking for a class file that is not there takes another road through the JDK.
+                ClassFiles.read(null, "absent.Class");
                 AdviceWriter.weave(jdkSample, Collections.singletonMap("countObservers()I", 0));
             }
         } catch (IOException e) {
@@ -200,7 +221,7 @@ public final class Weaver implements ClassFileTransformer {
         Transformer current = transformer;
         int wantedOfAncestors;
         do {
-            wantedOfAncestors = current.matching.inheritedCount();
+            wantedOfAncestors = current.matching.inherited.count();
             List<Class<?>> outOfDate = new ArrayList<>();
             for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
                 // Lambdas' classes have a slash in their name, and Java 8 wrongly calls them modifiable.
@@ -221,7 +242,7 @@ public final class Weaver implements ClassFileTransformer {
             for (Class<?> loaded : outOfDate) {
                 retransform(loaded);
             }
-        } while (current.matching.inheritedCount() != wantedOfAncestors);
+        } while (current.matching.inherited.count() != wantedOfAncestors);
     }
 
     private void retransform(Class<?> loaded) {

@@ -1,0 +1,77 @@
+package dev.retrofuse.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What rules want of their types' ancestors. A method that a rule's type only inherits is woven where it is declared,
+ * and the linker then limits the rule to that type's instances.
+ */
+final class InheritedClaims {
+    /** By declaring class, and then by signature. */
+    private final Map<String, Map<String, Set<Selector>>> claims = new ConcurrentHashMap<>();
+
+    private final AtomicInteger count = new AtomicInteger();
+
+    /** Claims those of the wanted signatures whose code the heir gets from outside the selector's type. */
+    void note(Lineage heir, Selector selector, Set<String> wanted) {
+        Set<String> unresolved = new HashSet<>(wanted);
+        // A wildcard on an app's class is not meant for all that it inherits from Thread or ArrayList.
+        boolean sparesJdk = !selector.pattern.name.isExact() && !ClassFiles.isJdkName(selector.pattern.type.text);
+        for (Outline ancestor : heir.outlines()) {
+            for (Outline.Method method : ancestor.methods) {
+                if (!method.isInheritable() || !unresolved.contains(method.signature)) {
+                    continue;
+                }
+                if (!ancestor.isInterface) {
+                    unresolved.remove(method.signature);
+                }
+                if (!Modifier.isAbstract(method.access)
+                        && !(sparesJdk && ClassFiles.isJdkName(ancestor.name))
+                        && !heir.from(ancestor).isA(selector.pattern.type)) {
+                    add(ancestor.name, method.signature, selector);
+                }
+            }
+        }
+    }
+
+    boolean concern(String className) {
+        return claims.containsKey(className);
+    }
+
+    Set<Selector> on(String className, String signature) {
+        return claims.getOrDefault(className, Collections.emptyMap()).getOrDefault(signature, Collections.emptySet());
+    }
+
+    /** Grows whenever more is wanted of some ancestor, which may already have loaded. */
+    int count() {
+        return count.get();
+    }
+
+    int count(String className) {
+        int total = 0;
+        for (Set<Selector> onMethod :
+                claims.getOrDefault(className, Collections.emptyMap()).values()) {
+            total += onMethod.size();
+        }
+        return total;
+    }
+
+    private void add(String className, String signature, Selector selector) {
+        claims.putIfAbsent(className, new ConcurrentHashMap<>());
+        Map<String, Set<Selector>> bySignature = requireNonNull(claims.get(className));
+        bySignature.putIfAbsent(signature, ConcurrentHashMap.newKeySet());
+        if (requireNonNull(bySignature.get(signature)).add(selector)) {
+            count.incrementAndGet();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.retrofuse.agent.weave;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** One config's selectors, by the types and the method names that they match. */
+final class SelectorIndex {
+    final MethodNames methodNames = new MethodNames();
+
+    /** The names in those selectors alone that could match a class of the JDK. */
+    final MethodNames jdkMethodNames = new MethodNames();
+
+    private final Map<String, List<Selector>> byExactType = new HashMap<>();
+    private final List<Selector> wildcardTypes = new ArrayList<>();
+
+    SelectorIndex(List<Selector> selectors) {
+        for (Selector selector : selectors) {
+            NamePattern type = selector.pattern.type;
+            methodNames.add(selector);
+            if (ClassFiles.isJdkName(type.text) || type.text.startsWith("*")) {
+                jdkMethodNames.add(selector);
+            }
+            if (type.isExact()) {
+                byExactType.putIfAbsent(NamePattern.dotted(type.text), new ArrayList<>());
+                requireNonNull(byExactType.get(NamePattern.dotted(type.text))).add(selector);
+            } else {
+                wildcardTypes.add(selector);
+            }
+        }
+    }
+
+    /** Those that name the class or one of its supertypes. */
+    SortedSet<Selector> selectorsFor(Lineage lineage) {
+        SortedSet<Selector> found = new TreeSet<>();
+        for (String name : lineage.names()) {
+            found.addAll(byExactType.getOrDefault(NamePattern.dotted(name), Collections.emptyList()));
+        }
+        for (Selector selector : wildcardTypes) {
+            if (lineage.isA(selector.pattern.type)) {
+                found.add(selector);
+            }
+        }
+        return found;
+    }
+
+    boolean namesType(String className) {
+        if (byExactType.containsKey(NamePattern.dotted(className))) {
+            return true;
+        }
+        for (Selector selector : wildcardTypes) {
+            if (selector.pattern.type.matches(className)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
