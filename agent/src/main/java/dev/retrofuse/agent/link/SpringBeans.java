@@ -7,6 +7,12 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class SpringBeans {
     private static final int MAX_NESTED_PROXIES = 16;
 
-    private static final ClassValue<Optional<Method>> GET_TARGET_SOURCE = new ClassValue<Optional<Method>>() {
+    private static final ClassValue<Optional<ProxyClass>> PROXIES = new ClassValue<Optional<ProxyClass>>() {
         @Override
-        protected Optional<Method> computeValue(Class<?> type) {
+        protected Optional<ProxyClass> computeValue(Class<?> type) {
             Class<?> advised = ClassFiles.supertype(type, "org.springframework.aop.framework.Advised");
             try {
                 return advised == null || ClassFiles.supertype(type, "org.springframework.aop.SpringProxy") == null
                         ? Optional.empty()
-                        : Optional.of(advised.getMethod("getTargetSource"));
-            } catch (NoSuchMethodException notSpringsAfterAll) {
+                        : Optional.of(new ProxyClass(type, advised));
+            } catch (ReflectiveOperationException notSpringsAfterAll) {
                 return Optional.empty();
             }
         }
@@ -32,7 +38,7 @@ final class SpringBeans {
     private SpringBeans() {}
 
     static boolean isProxy(Class<?> type) {
-        return GET_TARGET_SOURCE.get(type).isPresent();
+        return PROXIES.get(type).isPresent();
     }
 
     /** Whether a proxy passes calls of this method on to its bean. */
@@ -49,8 +55,8 @@ final class SpringBeans {
     static Object unwrap(Object object) {
         Object bean = object;
         for (int depth = 0; depth < MAX_NESTED_PROXIES; depth++) {
-            Method getTargetSource = GET_TARGET_SOURCE.get(bean.getClass()).orElse(null);
-            Object behind = getTargetSource == null ? null : targetOf(bean, getTargetSource);
+            ProxyClass proxy = PROXIES.get(bean.getClass()).orElse(null);
+            Object behind = proxy == null ? null : proxy.beanBehind(bean);
             if (behind == null) {
                 break;
             }
@@ -66,7 +72,7 @@ final class SpringBeans {
      * @throws Unfit if there is none
      */
     static Object find(Class<?> type, Class<?> askedBy) {
-        String why = "no Spring context is running";
+        List<String> reasons = new ArrayList<>();
         try {
             Class<?> factoryType = Class.forName(
                     "org.springframework.beans.factory.support.DefaultListableBeanFactory",
@@ -75,34 +81,81 @@ final class SpringBeans {
             Internals.open(factoryType);
             Field running = factoryType.getDeclaredField("serializableFactories");
             running.setAccessible(true);
-            for (Object reference : ((Map<?, ?>) running.get(null)).values()) {
-                Object factory = ((Reference<?>) reference).get();
+            for (Object factory : nearestFirst((Map<?, ?>) running.get(null), factoryType, askedBy)) {
                 try {
-                    if (factory != null) {
-                        return factoryType.getMethod("getBean", Class.class).invoke(factory, type);
-                    }
+                    return factoryType.getMethod("getBean", Class.class).invoke(factory, type);
                 } catch (InvocationTargetException notInThisOne) {
-                    why = String.valueOf(notInThisOne.getTargetException().getMessage());
+                    reasons.add(String.valueOf(notInThisOne.getTargetException().getMessage()));
                 }
             }
         } catch (ReflectiveOperationException e) {
-            why = "this is not a Spring app: " + e;
+            reasons.add("this is not a Spring app: " + e);
         }
-        throw new Unfit(why);
+        throw new Unfit(reasons.isEmpty() ? "no Spring context is running" : reasons.get(0));
     }
 
-    /** Asking a pool or a prototype source for its target would borrow or create a bean. */
-    private static @Nullable Object targetOf(Object proxy, Method getTargetSource) {
-        try {
-            Object source = getTargetSource.invoke(proxy);
-            boolean makesBeans = ClassFiles.supertype(
-                            source.getClass(), "org.springframework.aop.target.AbstractPrototypeBasedTargetSource")
-                    != null;
-            return makesBeans
-                    ? null
-                    : getTargetSource.getReturnType().getMethod("getTarget").invoke(source);
-        } catch (ReflectiveOperationException noTargetNow) {
-            return null;
+    /** The contexts that define the protected bean come first. Each looks in its own parents. */
+    private static Collection<Object> nearestFirst(Map<?, ?> running, Class<?> factoryType, Class<?> askedBy)
+            throws ReflectiveOperationException {
+        Method namesForType = factoryType.getMethod("getBeanNamesForType", Class.class, boolean.class, boolean.class);
+        Deque<Object> factories = new ArrayDeque<>();
+        for (Object reference : running.values()) {
+            Object factory = ((Reference<?>) reference).get();
+            if (factory == null) {
+                continue;
+            }
+            if (running.size() > 1 && ((String[]) namesForType.invoke(factory, askedBy, true, false)).length > 0) {
+                factories.addFirst(factory);
+            } else {
+                factories.addLast(factory);
+            }
+        }
+        return factories;
+    }
+
+    /** How to look behind the instances of one proxy class. */
+    private static final class ProxyClass {
+        private final Method getTargetSource;
+        private final Method getTarget;
+        private final Class<?> beanMaker;
+
+        /** The app's own interfaces, if this is a JDK proxy. */
+        private final List<Class<?>> interfaces = new ArrayList<>();
+
+        ProxyClass(Class<?> type, Class<?> advised) throws ReflectiveOperationException {
+            getTargetSource = advised.getMethod("getTargetSource");
+            getTarget = getTargetSource.getReturnType().getMethod("getTarget");
+            beanMaker = Class.forName(
+                    "org.springframework.aop.target.AbstractPrototypeBasedTargetSource",
+                    false,
+                    advised.getClassLoader());
+            for (Class<?> implemented : Proxy.isProxyClass(type) ? type.getInterfaces() : new Class<?>[0]) {
+                if (!Target.isJdk(implemented) && !implemented.getName().startsWith("org.springframework.")) {
+                    interfaces.add(implemented);
+                }
+            }
+        }
+
+        @Nullable
+        Object beanBehind(Object proxy) {
+            try {
+                Object source = getTargetSource.invoke(proxy);
+                // Asking a pool or a prototype source for its target would borrow or create a bean.
+                Object target = beanMaker.isInstance(source) ? null : getTarget.invoke(source);
+                return target != null && standsFor(target) ? target : null;
+            } catch (ReflectiveOperationException noTargetNow) {
+                return null;
+            }
+        }
+
+        /** Behind a Spring Data repository is a generic store that has none of the app's methods. */
+        private boolean standsFor(Object target) {
+            for (Class<?> implemented : interfaces) {
+                if (implemented.isInstance(target)) {
+                    return true;
+                }
+            }
+            return interfaces.isEmpty();
         }
     }
 }

@@ -18,8 +18,6 @@ final class Target {
     /** False for {@code check}, which may load the app's classes but must not initialise or call them. */
     final boolean live;
 
-    private final ClassLoader loader;
-
     Target(WovenMethod woven, Class<?> subject, LiveRule rule, boolean live) throws ReflectiveOperationException {
         this.woven = woven;
         this.subject = subject;
@@ -27,7 +25,6 @@ final class Target {
         this.live = live;
         this.method = Member.of(woven);
         this.returned = new Returned(method, subject);
-        this.loader = rule.classpath.above(appLoader(subject));
     }
 
     /** A JDK class's loader sees no app, so the names in its rule are those of the app that calls it first. */
@@ -47,6 +44,8 @@ final class Target {
 
     /** @throws Unfit if there is no such class */
     Class<?> load(String name) {
+        // Not kept: a JDK class's guard would hold on to the first app that called it.
+        ClassLoader loader = rule.classpath.above(appLoader(subject));
         ClassLoader context = Thread.currentThread().getContextClassLoader();
         for (ClassLoader candidate : Arrays.asList(loader, live ? context : null, ClassLoader.getSystemClassLoader())) {
             for (String binaryName : NamePattern.binaryNames(name)) {
