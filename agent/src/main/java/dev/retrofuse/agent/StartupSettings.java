@@ -33,7 +33,8 @@ final class StartupSettings {
                 return true;
             }
         }
-        String classPath = System.getProperty("java.class.path", "");
+        // Java 8 adds each agent's jar to the class path.
+        String classPath = System.getProperty("java.class.path", "").split(File.pathSeparator, -1)[0];
         try {
             return !classPath.isEmpty()
                     && command.startsWith(classPath)

@@ -13,6 +13,8 @@ import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
@@ -27,6 +29,7 @@ final class PrivateLoader extends ClassLoader {
     }
 
     private final JarFile jar;
+    private final Set<String> packages = ConcurrentHashMap.newKeySet();
 
     /** Has no code source, which tells coverage agents to leave these classes alone. */
     private final ProtectionDomain domain;
@@ -94,9 +97,22 @@ final class PrivateLoader extends ClassLoader {
         try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
             byte[] bytes = new byte[(int) entry.getSize()];
             in.readFully(bytes);
+            definePackageOf(name);
             return defineClass(name, bytes, 0, bytes.length, domain);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    /** Java 8 leaves this to the loader, and some libraries rely on {@code getPackage()}. */
+    private void definePackageOf(String className) {
+        String name = className.substring(0, className.lastIndexOf('.'));
+        if (packages.add(name)) {
+            try {
+                definePackage(name, null, null, null, null, null, null, null);
+            } catch (IllegalArgumentException alreadyDefined) {
+                // By the constructor, or by a later Java itself.
+            }
         }
     }
 

@@ -45,6 +45,8 @@ final class ValueBinder {
         mapper = JsonMapper.builder()
                 .typeFactory(TypeFactory.defaultInstance().withCache(new LRUMap<>(16, 200)))
                 .annotationIntrospector(new OpensPackages())
+                // Reading an annotation initialises the enums that it names, which check must not do.
+                .configure(MapperFeature.USE_ANNOTATIONS, target.live)
                 .addModules(new Jdk8Module(), new JavaTimeModule(), withoutConstructors)
                 .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
