@@ -1,0 +1,2 @@
+protect:
+  - {method: libraries.Main.Prices#fetch, fallbacks: [value: {amount: 3}]}

@@ -1,0 +1,3 @@
+protect:
+  - {method: traced.Prices#fetch, retry: {attempts: 2, delay: 1ms}, fallbacks: [method: spare]}
+  - {name: everything, method: "traced.Prices#*"}
