@@ -68,6 +68,12 @@
       <version>4.7.7</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Comes from the app. -->
     <dependency>
@@ -99,6 +105,12 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-loader-tools</artifactId>
       <version>3.5.16</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -166,6 +178,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>${shaded}.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.prometheus</pattern>
+                  <shadedPattern>${shaded}.prometheus</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -16,3 +16,6 @@ protect:
         - args[1]         # the request's Idempotency-Key
     fallbacks:
       - method: this.catalog.extract
+
+http:
+  port: 0                 # any free port; the log says which

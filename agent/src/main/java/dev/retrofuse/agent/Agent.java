@@ -7,6 +7,7 @@ import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.guard.Frame;
 import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.http.HttpSwitch;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
 import dev.retrofuse.agent.status.Board;
@@ -27,6 +28,7 @@ final class Agent implements Weaver.Linker {
     private final Rules rules;
     private final Weaver weaver;
     private final JmxSwitch jmx;
+    private final HttpSwitch http;
     private final ConfigWatcher watcher;
     private final Thread exitReport;
     private boolean stopped;
@@ -38,6 +40,7 @@ final class Agent implements Weaver.Linker {
         rules = new Rules(board, Scheduler.ofThisJvm());
         weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
         jmx = new JmxSwitch(board, instrumentation);
+        http = new HttpSwitch(board);
         watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
         exitReport = board.threads("retrofuse-exit").newThread(this::reportRulesThatNeverMatched);
     }
@@ -61,6 +64,7 @@ final class Agent implements Weaver.Linker {
         Runtime.getRuntime().removeShutdownHook(exitReport);
         watcher.stop();
         jmx.stop();
+        http.stop();
         ApiService.withdraw();
         weaver.stop();
         Log.info("detached; no method is protected any more");
@@ -88,6 +92,11 @@ final class Agent implements Weaver.Linker {
         rules.apply(config);
         weaver.apply(Selector.allOf(config.rules));
         jmx.catchUp();
+        if (config.http == null) {
+            http.stop();
+        } else {
+            http.serve(config.http.host, config.http.port);
+        }
         return config;
     }
 

@@ -1,15 +1,19 @@
 package dev.retrofuse.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +34,20 @@ class RunScriptIT {
                     .contains("requests answered 26 50", "errors 24 0")
                     .containsPattern("calls to the sick upstream 24 ([5-9]|1\\d)\\R");
             assertThat(demo.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void keptRunningItServesTheDashboard() throws Exception {
+        try (Child demo = run("--keep-running").awaitOutput("until Ctrl-C")) {
+            Matcher address = Pattern.compile("Dashboard +(\\S+)").matcher(demo.out());
+            assertThat(address.find()).as("%s", demo).isTrue();
+            URI dashboard = URI.create(address.group(1));
+
+            assertThat(dashboard.toURL().openStream()).asString(UTF_8).contains("<title>Retrofuse");
+            assertThat(dashboard.resolve("status").toURL().openStream())
+                    .asString(UTF_8)
+                    .contains("the upstream answered 503");
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A whole config file, checked and with its defaults filled in. */
 public final class Config {
@@ -20,6 +21,9 @@ public final class Config {
 
     /** In the order of the file, which decides who has a method that several match. */
     public final List<RuleSpec> rules;
+
+    /** Null unless the file asks for the HTTP endpoint. */
+    public final @Nullable HttpSpec http;
 
     private final Map<String, Object> effective;
 
@@ -35,6 +39,7 @@ public final class Config {
         rules = file.parseItems("protect", node -> readRule(node, mode, file.errors, count.incrementAndGet()));
         rules.forEach(names::assign);
         breakers = names.all();
+        http = file.section("http", Keys.HTTP, HttpSpec::new);
     }
 
     /** The settings in force, as maps, lists and strings in the shape of the file, with no secret among them. */

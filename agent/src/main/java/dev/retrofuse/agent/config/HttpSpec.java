@@ -1,0 +1,38 @@
+package dev.retrofuse.agent.config;
+
+import java.util.regex.Pattern;
+
+/** The settings under {@code http}. */
+public final class HttpSpec {
+    private static final int MAX_PORT = 65_535;
+    private static final Pattern HOST =
+            Pattern.compile("[\\w.-]++|\\[?+\\p{XDigit}*+:\\p{XDigit}*+:[\\p{XDigit}:.]*+(%[\\w.-]++)?+]?+");
+
+    public final String host;
+
+    /** Zero for any free port. */
+    public final int port;
+
+    HttpSpec(Section section) {
+        host = section.orDefault("host", HttpSpec::host, "127.0.0.1");
+        port = section.orDefault("port", HttpSpec::port, "9464");
+    }
+
+    private static String host(Node node) {
+        String text = node.text();
+        if (!HOST.matcher(text).matches()) {
+            throw new Mistake(
+                    "expected a name or an address alone, such as 127.0.0.1 or 0.0.0.0, found " + Mistake.quote(text));
+        }
+        return text;
+    }
+
+    private static int port(Node node) {
+        String text = node.text();
+        if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > MAX_PORT) {
+            throw new Mistake("expected a number from 1 to " + MAX_PORT + ", or 0 for any free port, found "
+                    + Mistake.quote(text));
+        }
+        return Integer.parseInt(text);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.retrofuse.agent.http;
+
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Starts, moves and stops the endpoint. It names no type of the JDK's server: some runtimes have none. */
+public final class HttpSwitch {
+    private final Board board;
+    private final TransitionCounts transitions;
+    private @Nullable Endpoint endpoint;
+    private @Nullable InetSocketAddress wanted;
+    private boolean warned;
+
+    public HttpSwitch(Board board) {
+        this.board = board;
+        this.transitions = new TransitionCounts(board);
+    }
+
+    /** Leaves a running endpoint alone if this is its address. One that could not start is tried again. */
+    public void serve(String host, int port) {
+        InetSocketAddress address = InetSocketAddress.createUnresolved(host, port);
+        if (!address.equals(wanted)) {
+            stop();
+            wanted = address;
+        }
+        if (endpoint == null) {
+            onOwnThread("starting HTTP", () -> start(host, port));
+        }
+    }
+
+    public void stop() {
+        Endpoint running = endpoint;
+        endpoint = null;
+        wanted = null;
+        warned = false;
+        if (running != null) {
+            board.removeObserver(transitions);
+            onOwnThread("stopping HTTP", running::stop);
+            Log.info("HTTP at " + running.url() + " has stopped");
+        }
+    }
+
+    private void start(String host, int port) {
+        try {
+            Class.forName("com.sun.net.httpserver.HttpServer", false, HttpSwitch.class.getClassLoader());
+            Endpoint started = new Endpoint(host, port, board, transitions);
+            endpoint = started;
+            board.addObserver(transitions);
+            Log.info("dashboard at " + started.url() + " with /status and /metrics");
+        } catch (ClassNotFoundException noModule) {
+            warnOnce("this JVM has no jdk.httpserver module; add it with --add-modules, to java or to jlink");
+        } catch (IOException | SecurityException e) {
+            warnOnce("cannot listen on " + host + " port " + port + " (" + e + "); a reload tries again");
+        }
+    }
+
+    private void warnOnce(String reason) {
+        if (!warned) {
+            warned = true;
+            Log.warn("HTTP is off, and the rules work without it: " + reason);
+        }
+    }
+
+    /** The JDK's server makes threads that take after their maker, and on the app's they would keep the JVM alive. */
+    private void onOwnThread(String step, Runnable work) {
+        try {
+            CompletableFuture.runAsync(
+                            work,
+                            task -> board.threads("retrofuse-http-switch")
+                                    .newThread(task)
+                                    .start())
+                    .join();
+        } catch (RuntimeException | OutOfMemoryError fault) {
+            Log.fault(step, fault);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.retrofuse.agent.http;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.internal.Transition;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** How often each breaker entered each state, which shows an outage that began and ended between two scrapes. */
+final class TransitionCounts implements Board.Observer {
+    private final Board board;
+    private final Map<String, AtomicLongArray> byBreaker = new ConcurrentHashMap<>();
+
+    TransitionCounts(Board board) {
+        this.board = board;
+    }
+
+    long into(CircuitState state, String breaker) {
+        AtomicLongArray counts = byBreaker.get(breaker);
+        return counts == null ? 0 : counts.get(state.ordinal());
+    }
+
+    @Override
+    public void onTransition(Transition transition) {
+        byBreaker
+                .computeIfAbsent(transition.breaker, name -> new AtomicLongArray(CircuitState.values().length))
+                .incrementAndGet(transition.to.ordinal());
+    }
+
+    @Override
+    public void onMembersChanged() {
+        byBreaker.keySet().removeIf(name -> board.breaker(name) == null);
+    }
+}
