@@ -20,7 +20,7 @@ public final class Failure {
     }
 
     public static Failure of(@Nullable String rule, String description) {
-        String safe = Credentials.hide(description);
+        String safe = Credentials.hideInMessage(description);
         return new Failure(rule, safe.length() > MAX_LENGTH ? safe.substring(0, MAX_LENGTH) + "..." : safe, false);
     }
 

@@ -72,6 +72,12 @@ public final class StateMachine implements Circuit {
         return permit;
     }
 
+    /** For a call that is past refusing. If the state has no permit to give, its outcome only adds to the totals. */
+    public Permit acquireRegardless() {
+        Permit permit = askAgain();
+        return permit != null ? permit : state;
+    }
+
     @Override
     public @Nullable Permit admit() {
         Permit permit = tryAcquire();

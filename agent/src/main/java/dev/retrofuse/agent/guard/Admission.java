@@ -24,7 +24,7 @@ class Admission extends Ticket {
     };
 
     private final Slots slots;
-    private final boolean refused;
+    final boolean refused;
 
     Admission(Permit permit, Slots slots) {
         super(permit);

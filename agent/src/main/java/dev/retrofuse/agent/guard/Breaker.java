@@ -94,6 +94,9 @@ public final class Breaker implements BreakerView {
 
     /** See {@link Attempt#admit}. */
     Pending admit(Attempt attempt) {
+        if (attempt.call.admitted) {
+            return start(attempt, machine.acquireRegardless(), slots.takeRegardless());
+        }
         Permit permit = machine.tryAcquire();
         if (permit == null) {
             return refuse(attempt, whileOpen);

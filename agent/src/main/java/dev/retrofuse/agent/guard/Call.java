@@ -30,6 +30,9 @@ public final class Call extends Mark {
     @Nullable
     Outcome refusal;
 
+    /** A set-up method has let this request in, so it can no longer be refused. */
+    boolean admitted;
+
     /** How the latest run of the body ended. */
     @Nullable
     Outcome lastRun;
@@ -92,13 +95,13 @@ public final class Call extends Mark {
 
     /** What the caller gets for an outcome that is not a value. */
     public Throwable exceptionOf(Outcome outcome) {
-        return outcome.exception(guard.exceptions);
+        return outcome.exception(guard.exceptions.forCall(arguments));
     }
 
     /** Why the fallbacks are running. */
     public Throwable cause() {
         if (cause == null) {
-            cause = requireNonNull(primary).cause(guard.exceptions);
+            cause = requireNonNull(primary).cause(guard.exceptions.forCall(arguments));
         }
         return cause;
     }

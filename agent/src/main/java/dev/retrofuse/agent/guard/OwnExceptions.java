@@ -13,4 +13,9 @@ public interface OwnExceptions {
 
     /** For a caller that is interrupted while the agent makes it wait. */
     Throwable interrupted();
+
+    /** The same for one call, since some libraries' exceptions describe the request that failed. */
+    default OwnExceptions forCall(@Nullable Object[] arguments) {
+        return this;
+    }
 }

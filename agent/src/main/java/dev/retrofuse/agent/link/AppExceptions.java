@@ -26,12 +26,27 @@ final class AppExceptions implements OwnExceptions {
 
     private final Target target;
     private final @Nullable ExceptionMaker wrapper;
-    private final Map<String, Class<?>> types = new ConcurrentHashMap<>();
+    private final Map<String, Class<?>> types;
+    private final @Nullable Object[] callArguments;
 
     AppExceptions(Target target) {
         this.target = target;
+        this.types = new ConcurrentHashMap<>();
+        this.callArguments = new Object[0];
         MethodName name = target.rule.spec.rejectWith;
         wrapper = name == null ? null : target.optionally("reject-with", () -> wrapper(name));
+    }
+
+    private AppExceptions(AppExceptions linked, @Nullable Object[] callArguments) {
+        this.target = linked.target;
+        this.wrapper = linked.wrapper;
+        this.types = linked.types;
+        this.callArguments = callArguments;
+    }
+
+    @Override
+    public OwnExceptions forCall(@Nullable Object[] arguments) {
+        return wrapper == null ? this : new AppExceptions(this, arguments);
     }
 
     @Override
@@ -71,7 +86,8 @@ final class AppExceptions implements OwnExceptions {
         ExceptionMaker maker = wrapper;
         Throwable made = maker == null
                 ? null
-                : target.optionally("reject-with", () -> maker.make(String.valueOf(own.getMessage()), own));
+                : target.optionally(
+                        "reject-with", () -> maker.make(String.valueOf(own.getMessage()), own, callArguments));
         return made == null ? own : made;
     }
 
