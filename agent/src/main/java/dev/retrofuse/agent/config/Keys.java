@@ -20,8 +20,8 @@ enum Keys {
                     + " slow-call max-reset-timeout max-concurrent rate-limit max-wait"),
     RULE(
             "in a rule",
-            "name method mode breaker key record-exceptions ignore-exceptions record-results reject-with"
-                    + " timeout timeout-mode retry idempotency inject fallbacks"),
+            "preset name method set-up once-per mode breaker key record-exceptions ignore-exceptions record-results"
+                    + " reject-with timeout timeout-mode retry idempotency inject fallbacks"),
     EXCEPTION("in an exception entry", "type when"),
     RETRY("under retry", "attempts delay max-delay budget"),
     IDEMPOTENCY("under idempotency", "key ttl max-entries"),

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.config;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,10 +18,19 @@ public final class RuleSpec {
     }
 
     public final String name;
+
+    /** All that it protects: those of {@code method}, then those of {@code set-up}. */
     public final List<MethodPattern> methods;
+
+    /** The methods whose failure counts, and whose success does not. */
+    public final List<MethodPattern> setUp;
+
+    /** Whether all the calls on one object count as one. */
+    public final boolean oncePerReceiver;
+
     public final Mode mode;
     public final String breaker;
-    public final List<ValuePath> key;
+    public final List<KeyPart> key;
 
     /** Null records any exception; an empty list records none. */
     public final @Nullable List<ExceptionSpec> recordExceptions;
@@ -47,14 +57,18 @@ public final class RuleSpec {
         this.section = section;
         this.effective = section.effective;
         effective.put("name", "");
+        section.inherit("preset", Presets::keysOf);
         section.demand("method", "com.acme.PriceClient#fetch");
         int errorsBefore = section.errors.count();
         methods = section.list("method", node -> MethodPattern.parse(node.text()));
         name = readName(section.errors.count() == errorsBefore);
         effective.put("name", name);
+        setUp = section.list("set-up", node -> MethodPattern.parse(node.text()));
+        methods.addAll(setUp);
+        oncePerReceiver = section.optional("once-per", RuleSpec::receiver) != null;
         mode = section.orDefault("mode", node -> Scalars.word(node, Mode.class), defaultMode.toString());
         breaker = name.isEmpty() ? "" : section.orDefault("breaker", Node::text, name);
-        key = section.list("key", node -> ValuePath.parse(node.text(), null));
+        key = section.list("key", node -> new KeyPart(node.text()));
         recordExceptions = section.has("record-exceptions") ? exceptions("record-exceptions") : null;
         ignoreExceptions = exceptions("ignore-exceptions");
         recordResults = section.list("record-results", node -> Condition.allOf(node, ValuePath.Root.RESULT));
@@ -68,6 +82,9 @@ public final class RuleSpec {
         idempotency = section.section("idempotency", Keys.IDEMPOTENCY, cache -> new CacheSpec(cache, "ttl", "24h"));
         inject = section.section("inject", Keys.INJECT, InjectSpec::new);
         fallbacks = readFallbacks();
+        if (oncePerReceiver) {
+            refuseSecondAnswers();
+        }
     }
 
     /** Its own breaker, and those of its method fallbacks. */
@@ -95,6 +112,25 @@ public final class RuleSpec {
             section.refuse("method", "a rule with a list or a wildcard needs a name; add \"name: ...\"");
         }
         return chosen == null ? "" : chosen;
+    }
+
+    private static Node receiver(Node node) {
+        if (!node.text().equalsIgnoreCase("this")) {
+            throw new Mistake("expected this, found " + Mistake.quote(node.text()));
+        }
+        return node;
+    }
+
+    /** An object that stands for one request remembers how it went, whatever the agent would do or answer instead. */
+    private void refuseSecondAnswers() {
+        for (String unfit : Arrays.asList("retry", "idempotency", "fallbacks")) {
+            if (section.has(unfit)) {
+                section.refuse(
+                        unfit,
+                        "cannot work with \"once-per: this\", where one object is one request; put it in a rule for"
+                                + " the method that makes the request");
+            }
+        }
     }
 
     private List<ExceptionSpec> exceptions(String key) {

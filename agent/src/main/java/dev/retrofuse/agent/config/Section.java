@@ -40,6 +40,16 @@ final class Section {
         }
     }
 
+    /** Takes the entries that the key's value stands for, except those that are written here. */
+    void inherit(String key, Function<Node, List<Node.Entry>> source) {
+        List<Node.Entry> inherited = optional(key, source);
+        if (inherited != null) {
+            inherited.forEach(entry -> entries.putIfAbsent(entry.key, entry));
+        } else if (has(key)) {
+            hasUnknownKey = true;
+        }
+    }
+
     boolean has(String key) {
         return entries.containsKey(key);
     }

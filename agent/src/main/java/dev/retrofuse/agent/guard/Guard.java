@@ -127,7 +127,7 @@ public final class Guard {
         return parts == null ? null : Arrays.asList(call.key, parts);
     }
 
-    private Pending runUnguarded(Call call) {
+    Pending runUnguarded(Call call) {
         Attempt attempt = new Attempt(call, true);
         attempt.hold(breaker, new Ticket(Admission.UNCOUNTED));
         return attempt.invoke(call.body);

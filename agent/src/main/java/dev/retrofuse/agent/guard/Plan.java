@@ -16,6 +16,8 @@ public final class Plan {
 
     public Judge judge = new Judge(null, null, null);
     public boolean observing;
+    public boolean setsUp;
+    public boolean oncePerReceiver;
 
     /** False if the method is woven for the sake of some of its receivers only. */
     public boolean coversEveryReceiver = true;
@@ -45,7 +47,9 @@ public final class Plan {
 
     /** Whether some step must be on the stack while the body runs, or decides whether and where it runs. */
     boolean wrapsTheBody() {
-        return idempotency != null
+        return setsUp
+                || oncePerReceiver
+                || idempotency != null
                 || retry != null
                 || injection != null
                 || (timeout != null && !observing)
@@ -61,7 +65,7 @@ public final class Plan {
         if (timeout != null) {
             run = timeout.around(run, observing, style != null);
         }
-        Step<Call> call = onPermit(breaker, run);
+        Step<Call> call = onPermit(breaker, setsUp ? SetUp.around(run) : run);
         if (retry != null) {
             call = retry.around(call);
         }
@@ -71,6 +75,9 @@ public final class Plan {
             }
         }
         call = chain.around(call);
+        if (oncePerReceiver) {
+            call = OncePerReceiver.around(call, setsUp);
+        }
         return idempotency == null ? call : idempotency.around(call, chain, timeout);
     }
 

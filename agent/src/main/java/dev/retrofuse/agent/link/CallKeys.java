@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.CacheSpec;
+import dev.retrofuse.agent.config.KeyPart;
 import dev.retrofuse.agent.config.ValuePath;
 import dev.retrofuse.agent.guard.CacheKey;
 import dev.retrofuse.agent.guard.Frame;
@@ -21,15 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class CallKeys {
     private CallKeys() {}
 
-    static Guard.KeyReader forBreaker(List<ValuePath> paths, Target target) {
-        PathReader[] readers = readers(paths, target);
+    static Guard.KeyReader forBreaker(List<KeyPart> parts, Target target) {
+        Guard.KeyReader[] readers =
+                parts.stream().map(part -> forPart(part, target)).toArray(Guard.KeyReader[]::new);
         if (readers.length == 1) {
-            return (self, arguments) -> text(readers[0], self, arguments);
+            return readers[0];
         }
         return (self, arguments) -> {
             StringJoiner key = new StringJoiner(",");
-            for (PathReader reader : readers) {
-                String part = text(reader, self, arguments);
+            for (Guard.KeyReader reader : readers) {
+                String part = reader.read(self, arguments);
                 if (part == null) {
                     return null;
                 }
@@ -58,14 +60,21 @@ final class CallKeys {
         };
     }
 
+    private static Guard.KeyReader forPart(KeyPart part, Target target) {
+        if (part.choices.size() > 1) {
+            return new KeyChoices(part.choices, target);
+        }
+        PathReader reader = new PathReader(part.choices.get(0), "key", target, null);
+        return (self, arguments) -> text(reader.read(self, arguments, null), reader);
+    }
+
     private static PathReader[] readers(List<ValuePath> paths, Target target) {
         return paths.stream()
                 .map(path -> new PathReader(path, "key", target, null))
                 .toArray(PathReader[]::new);
     }
 
-    private static @Nullable String text(PathReader reader, @Nullable Object self, @Nullable Object[] arguments) {
-        Object value = reader.read(self, arguments, null);
+    static @Nullable String text(@Nullable Object value, PathReader reader) {
         try {
             String text =
                     value == null ? null : value instanceof String ? (String) value : String.valueOf(frozen(value));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.FallbackSpec;
 import dev.retrofuse.agent.config.InjectSpec;
+import dev.retrofuse.agent.config.MethodPattern;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RetrySpec;
 import dev.retrofuse.agent.config.RuleSpec;
@@ -16,10 +17,12 @@ import dev.retrofuse.agent.guard.Plan;
 import dev.retrofuse.agent.guard.ResultCache;
 import dev.retrofuse.agent.guard.Retry;
 import dev.retrofuse.agent.guard.Timeout;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.FallbackCounts;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Links each key of a rule to one method. */
 final class Planner {
@@ -42,11 +45,21 @@ final class Planner {
                 rule.scheduler,
                 new AppExceptions(target));
         plan.observing = spec.mode == Mode.OBSERVE;
-        plan.judge = Verdicts.judge(target);
+        plan.setsUp = spec.setUp.stream().anyMatch(this::names);
+        plan.oncePerReceiver = spec.oncePerReceiver && hasReceiver();
+        plan.judge = Verdicts.judge(target, !plan.setsUp);
         plan.style = target.returned.style(target);
         plan.key = spec.key.isEmpty() ? null : CallKeys.forBreaker(spec.key, target);
         plan.timeout = spec.timeout == null ? null : new Timeout(spec.timeout, abandons(), rule.scheduler);
 
+        if (!plan.setsUp) {
+            linkAnswers(plan);
+        }
+        return plan;
+    }
+
+    /** What repeats a call or stands in for it, none of which suits a method that only prepares one. */
+    private void linkAnswers(Plan plan) {
         // Linked in observe mode too, so that their problems show before anybody relies on them.
         List<Fallback> fallbacks = fallbacks();
         CacheSpec once = spec.idempotency;
@@ -62,7 +75,22 @@ final class Planner {
             RetrySpec retry = spec.retry;
             plan.retry = retry == null ? null : new Retry(retry.attempts, retry.delay, retry.maxDelay, retry.budget);
         }
-        return plan;
+    }
+
+    private boolean names(MethodPattern pattern) {
+        return pattern.name.matches(target.woven.name)
+                && pattern.matchesParameters(target.method.type.parameterList().stream()
+                        .map(Class::getTypeName)
+                        .collect(Collectors.toList()))
+                && ClassFiles.supertypes(target.subject).stream()
+                        .anyMatch(type -> pattern.type.matches(type.getName()));
+    }
+
+    private boolean hasReceiver() {
+        if (target.method.isStatic()) {
+            target.problem("once-per", target.woven + " is static, so each of its calls counts");
+        }
+        return !target.method.isStatic();
     }
 
     private boolean abandons() {

@@ -25,6 +25,7 @@ final class Property {
     private static final Map<String, Property> BY_NAME = new ConcurrentHashMap<>();
 
     final String name;
+    private final boolean isHostAndPort;
 
     /** Each handle refers only to the class that it hangs from, so none pins an app's loader. */
     private final ClassValue<Optional<MethodHandle>> readers = new ClassValue<Optional<MethodHandle>>() {
@@ -40,6 +41,7 @@ final class Property {
 
     private Property(String name) {
         this.name = name;
+        this.isHostAndPort = name.equals(HostAndPort.STEP);
     }
 
     static Property named(String name) {
@@ -49,6 +51,9 @@ final class Property {
     /** @throws Unfit if the object has no such property; anything else is what the app's getter threw */
     @Nullable
     Object read(Object owner) throws Throwable {
+        if (isBuiltInFor(owner.getClass())) {
+            return HostAndPort.of(owner);
+        }
         boolean isMap = owner instanceof Map;
         if (isMap && hasKey((Map<?, ?>) owner)) {
             return ((Map<?, ?>) owner).get(name);
@@ -67,9 +72,23 @@ final class Property {
         throw missingIn(owner.getClass());
     }
 
+    /** Whether {@link #read} would find something to read, which is far cheaper to ask than to be told that it did not. */
+    boolean isIn(Object owner) {
+        if (owner instanceof Map
+                || isBuiltInFor(owner.getClass())
+                || readers.get(owner.getClass()).isPresent()) {
+            return true;
+        }
+        Object bean = SpringBeans.unwrap(owner);
+        return bean != owner && isIn(bean);
+    }
+
     /** The declared type of this property; null if the type has none. */
     @Nullable
     Class<?> typeIn(Class<?> owner) {
+        if (isBuiltInFor(owner)) {
+            return String.class;
+        }
         if (owner.isArray()) {
             return name.equals("length") ? int.class : null;
         }
@@ -93,6 +112,10 @@ final class Property {
         return names;
     }
 
+    private boolean isBuiltInFor(Class<?> owner) {
+        return isHostAndPort && HostAndPort.reads(owner);
+    }
+
     private boolean hasKey(Map<?, ?> map) {
         try {
             return map.containsKey(name);
@@ -103,6 +126,7 @@ final class Property {
 
     private @Nullable MethodHandle reader(Class<?> type) throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = Internals.lookup();
+
         if (type.isArray() && name.equals("length")) {
             return lookup.findStatic(Array.class, "getLength", MethodType.methodType(int.class, Object.class));
         }

@@ -28,12 +28,12 @@ final class Verdicts {
 
     private Verdicts() {}
 
-    static Judge judge(Target target) {
+    static Judge judge(Target target, boolean readsResults) {
         RuleSpec spec = target.rule.spec;
         return new Judge(
                 spec.recordExceptions == null ? null : exceptions(spec.recordExceptions, "record-exceptions", target),
                 spec.ignoreExceptions.isEmpty() ? null : exceptions(spec.ignoreExceptions, "ignore-exceptions", target),
-                spec.recordResults.isEmpty() ? null : results(spec.recordResults, target));
+                readsResults && !spec.recordResults.isEmpty() ? results(spec.recordResults, target) : null);
     }
 
     private static Judge.ExceptionTest exceptions(List<ExceptionSpec> entries, String key, Target target) {

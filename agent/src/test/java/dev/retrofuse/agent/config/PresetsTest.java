@@ -1,0 +1,102 @@
+package dev.retrofuse.agent.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PresetsTest {
+    private static final Path FOLDER = Path.of("..", "config", "presets");
+
+    static Config parse(String text) throws ConfigException {
+        return new ConfigFile(Path.of("retrofuse.yaml"), text.getBytes(UTF_8)).parse();
+    }
+
+    static List<String> names() {
+        return Presets.NAMES;
+    }
+
+    @Test
+    void everyFileInTheFolderIsAPreset() {
+        assertThat(FOLDER.toFile().list())
+                .containsExactlyInAnyOrderElementsOf(
+                        names().stream().map(name -> name + ".yaml").toList());
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void isAWholeRuleThatOnlyCountsAndRejects(String name) throws ConfigException {
+        Config config = parse("protect: [preset: " + name + "]");
+
+        RuleSpec rule = config.rules.get(0);
+        assertThat(rule.name).isEqualTo(name);
+        assertThat(rule.key).isNotEmpty();
+        assertThat(rule.recordExceptions).isNotEmpty();
+        assertThat(rule.rejectWith).isNotNull();
+        assertThat(rule.effective).doesNotContainKeys("retry", "fallbacks", "idempotency", "timeout");
+        assertThat(config.breakers.get(0).threshold).isEqualTo(5);
+        assertThat(config.breakers.get(0).resetTimeout).hasSeconds(30);
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void aCopyOfItsFileIsTheSameRule(String name) throws Exception {
+        RuleSpec copy = parse("protect:\n  -\n"
+                        + Files.readString(FOLDER.resolve(name + ".yaml")).indent(4))
+                .rules
+                .get(0);
+
+        Map<String, Object> preset =
+                new HashMap<>(parse("protect: [preset: " + name + "]").rules.get(0).effective);
+        preset.remove("preset");
+        assertThat(copy.effective).isEqualTo(preset);
+    }
+
+    @Test
+    void aKeyWrittenBesideItWinsHoweverItIsSpelled() throws ConfigException {
+        RuleSpec rule = parse("protect: [{rejectWith: com.acme.Down, preset: FEIGN, name: partners, key: []}]")
+                .rules
+                .get(0);
+
+        assertThat(rule.name).isEqualTo("partners");
+        assertThat(rule.rejectWith).hasToString("com.acme.Down");
+        assertThat(rule.key).isEmpty();
+        assertThat(rule.recordResults).hasSize(1);
+    }
+
+    @Test
+    void anUnknownOneGetsASuggestionAndNoOtherError() {
+        assertThatThrownBy(() -> parse("protect:\n  - preset: hikary"))
+                .hasMessage("retrofuse.yaml:2: preset: there is no preset \"hikary\"; did you mean \"hikari\"?");
+        assertThatThrownBy(() -> parse("protect: [preset: ../okhttp]"))
+                .hasMessageEndingWith("the presets are " + String.join(", ", names()));
+    }
+
+    @Test
+    void usingOneTwiceNeedsANameAndTheErrorIsOnTheUsersLine() {
+        assertThatThrownBy(() -> parse("protect:\n  - preset: grpc\n\n\n  - preset: grpc"))
+                .hasMessageStartingWith("retrofuse.yaml:5: the rule on line 2 is also named \"grpc\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"retry: {}", "fallbacks: [value: null]", "idempotency: {key: none}"})
+    void aRequestObjectCannotBeAnsweredTwice(String key) {
+        assertThatThrownBy(() -> parse("protect: [{preset: http-url-connection, " + key + "}]"))
+                .hasMessageContaining("cannot work with \"once-per: this\"");
+    }
+
+    @Test
+    void oncePerTakesOnlyThis() {
+        assertThatThrownBy(() -> parse("protect: [{method: a.B#c, once-per: thread}]"))
+                .hasMessageEndingWith("once-per: expected this, found \"thread\"");
+    }
+}

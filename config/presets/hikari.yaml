@@ -1,0 +1,12 @@
+# HikariCP: taking a connection from the pool. What the app then does with it is not counted.
+name: hikari
+method: com.zaxxer.hikari.HikariDataSource#getConnection()
+key: this.poolName
+record-exceptions:
+  - java.io.IOException
+  # No connection; and PostgreSQL's "out of resources", "shutting down" and "starting up".
+  - {type: java.sql.SQLException, when: {exception.getSQLState: ["08*", "53*", "57P0*"]}}
+ignore-exceptions:
+  # The pool is used up, and has had no trouble with the database.
+  - {type: java.sql.SQLTransientConnectionException, when: {exception.getSQLState: null, exception.cause: null}}
+reject-with: java.sql.SQLTransientConnectionException

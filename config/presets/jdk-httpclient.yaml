@@ -1,0 +1,9 @@
+# java.net.http.HttpClient, blocking and async.
+name: jdk-httpclient
+method:
+  - java.net.http.HttpClient#send
+  - java.net.http.HttpClient#sendAsync
+key: args[0].uri.hostAndPort
+record-exceptions: java.io.IOException
+record-results: {result.statusCode: [429, 500..599]}
+reject-with: java.io.IOException

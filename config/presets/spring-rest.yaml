@@ -1,0 +1,15 @@
+# Spring's RestTemplate and RestClient, over any of their transports.
+name: spring-rest
+# Below the interceptors, so that one which fetches a token from a sick host is not held against a healthy one.
+method:
+  - org.springframework.http.client.AbstractStreamingClientHttpRequest#executeInternal
+  # Before Spring 6.1 the transports had no base class of their own.
+  - org.springframework.http.client.Simple*ClientHttpRequest#executeInternal
+  - org.springframework.http.client.HttpComponents*ClientHttpRequest#executeInternal
+  - org.springframework.http.client.OkHttp*ClientHttpRequest#executeInternal
+key: this.getURI.hostAndPort
+record-exceptions: java.io.IOException
+# Over HttpURLConnection the answer to a POST is read only now, and there is no status if that fails.
+record-results: {result.statusCode.value: [429, 500..599, null]}
+# Spring hands it on as a ResourceAccessException.
+reject-with: java.io.IOException
