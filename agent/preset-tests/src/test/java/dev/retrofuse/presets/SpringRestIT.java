@@ -1,0 +1,89 @@
+package dev.retrofuse.presets;
+
+import static dev.retrofuse.testing.Seen.summary;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.UnderAgent;
+import org.junit.jupiter.api.Test;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.web.client.ResourceAccessException;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.client.RestClientResponseException;
+import org.springframework.web.client.RestTemplate;
+
+@UnderAgent
+class SpringRestIT {
+    final HttpPromises promises = new HttpPromises(ResourceAccessException.class, "spring-rest");
+
+    static HttpPromises.Client getWith(RestTemplate template) {
+        return uri -> {
+            try {
+                return template.getForEntity(uri, String.class).getStatusCode().value();
+            } catch (RestClientResponseException e) {
+                return e.getStatusCode().value();
+            }
+        };
+    }
+
+    static HttpPromises.Client postOver(ClientHttpRequestFactory transport) {
+        RestClient client = RestClient.builder().requestFactory(transport).build();
+        return uri -> client.post().uri(uri).body("x").exchange((request, response) -> {
+            response.getBody().readAllBytes();
+            return response.getStatusCode().value();
+        });
+    }
+
+    @Test
+    @Given("protect: [preset: spring-rest]")
+    void restTemplateOpensForTheSickHostAloneAndClosesAgain() throws Exception {
+        promises.opensForTheSickHostAloneAndClosesAgain(getWith(new RestTemplate()));
+    }
+
+    @Test
+    void soDoesRestClient() throws Exception {
+        promises.opensForTheSickHostAloneAndClosesAgain(postOver(new JdkClientHttpRequestFactory()));
+    }
+
+    @Test
+    void countsConnectionTroubleAndTimeouts() throws Exception {
+        SimpleClientHttpRequestFactory impatient = new SimpleClientHttpRequestFactory();
+        impatient.setReadTimeout(HttpPromises.SHORT_TIMEOUT);
+
+        promises.countsARefusedConnectionOnce(getWith(new RestTemplate()));
+        promises.countsATimeoutOnce(getWith(new RestTemplate(impatient)));
+        // The path that reads the answer to this POST times out, which the rule notes until its config changes.
+        Reconfigured.with(
+                "protect: [{preset: spring-rest, key: this.URI.hostAndPort}]",
+                () -> promises.countsATimeoutOnce(postOver(impatient)));
+    }
+
+    @Test
+    void showsNoCredential() throws Exception {
+        promises.showsNoCredential(getWith(new RestTemplate()));
+    }
+
+    @Test
+    void anInterceptorsTokenCallCountsForItsOwnHostOnly() throws Exception {
+        try (Web api = new Web();
+                Web tokens = new Web()) {
+            RestTemplate template = new RestTemplate();
+            template.getInterceptors().add((request, body, next) -> {
+                new RestTemplate().getForObject(tokens.uri(), String.class);
+                return next.execute(request, body);
+            });
+            template.getForObject(api.uri(), String.class);
+
+            tokens.status = 503;
+            for (int i = 0; i < 6; i++) {
+                assertThatThrownBy(() -> template.getForObject(api.uri(), String.class));
+            }
+
+            assertThat(summary("spring-rest[" + tokens.hostAndPort() + "]")).isEqualTo("OPEN 1 ok 5 failed 1 rejected");
+            assertThat(summary("spring-rest[" + api.hostAndPort() + "]")).isEqualTo("CLOSED 1 ok");
+        }
+    }
+}
