@@ -1,0 +1,133 @@
+package dev.retrofuse.agent.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.yaml.snakeyaml.Yaml;
+
+/** Keeps the schema that editors use in step with what the agent reads. */
+class SchemaTest {
+    private static final Path CONFIG = Path.of("..", "config");
+
+    private final ObjectMapper json = new ObjectMapper();
+    private final JsonNode tree;
+    private final Schema schema;
+
+    SchemaTest() throws IOException {
+        tree = json.readTree(CONFIG.resolve("retrofuse.schema.json").toFile());
+        schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(tree);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Keys.class)
+    void describesExactlyTheKeysOfEachSection(Keys keys) {
+        String name = keys.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        JsonNode section = keys == Keys.FILE ? tree : tree.at("/definitions/" + name);
+
+        assertThat(section.path("properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(keys.names());
+        assertThat(section.path("properties"))
+                .allMatch(key -> key.path("description").asText().endsWith("."));
+        for (String key : keys.names().stream().filter(key -> key.contains("-")).toList()) {
+            String camel = Pattern.compile("-(.)")
+                    .matcher(key)
+                    .replaceAll(dash -> dash.group(1).toUpperCase(Locale.ROOT));
+            assertThat(section.path("patternProperties").properties())
+                    .as(key)
+                    .anyMatch(alias -> camel.matches(alias.getKey())
+                            && key.replace('-', '_').matches(alias.getKey())
+                            && alias.getValue().path("$ref").asText().endsWith("/" + key));
+        }
+    }
+
+    @Test
+    void offersEveryPreset() {
+        assertThat(tree.at("/definitions/rule/properties/preset/anyOf/0/enum"))
+                .extracting(JsonNode::asText)
+                .containsExactlyElementsOf(Presets.NAMES);
+    }
+
+    @Test
+    void acceptsEveryShippedFile() throws IOException {
+        try (Stream<Path> all = Files.walk(CONFIG)) {
+            List<Path> files =
+                    all.filter(file -> file.toString().endsWith(".yaml")).toList();
+            assertThat(files).hasSizeGreaterThanOrEqualTo(Presets.NAMES.size());
+            for (Path file : files) {
+                Object content = new Yaml().load(Files.readString(file));
+                boolean isOneRule = file.getParent().endsWith("presets");
+                assertThat(errorsIn(isOneRule ? Map.of("protect", List.of(content)) : content))
+                        .as("%s", file)
+                        .isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void acceptsEachSpellingAndVariablesAsTheAgentDoes() throws ConfigException {
+        String config = """
+                mode: off
+                fallback_classpath: fallbacks.jar
+                breakers:
+                  plain:
+                  pricing: {resetTimeout: 2 hours, success_threshold: "${PROBES:2}", failure-rate: 50, max-wait: 0}
+                protect:
+                  - preset: Hikari
+                    mode: ${MODE:observe}
+                  - method: com.acme.Prices#fetch(String, int)
+                    breaker: pricing
+                    timeout: PT2S
+                    timeoutMode: ABANDON
+                    recordExceptions: {type: java.sql.SQLException, when: {exception.errorCode: [1, 5..9]}}
+                    retry: {attempts: 2, budget: 20%}
+                    idempotency: {key: args}
+                    inject: {rate: 10%, delay: 1.5s}
+                    fallbacks: [method: replica, lastGood: {key: none, maxAge: 1m}, value: null]
+                http: {port: "${PORT:9464}"}
+                fleet: {url: "redis://localhost:6379", group: shop, quorum: 2}
+                """;
+
+        assertThat(errorsIn(new Yaml().load(config))).isEmpty();
+        assertThat(new ConfigFile(Path.of("retrofuse.yaml"), config.getBytes(UTF_8)).parse().rules)
+                .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{mode: enforce}",
+                "{protect: [{name: nothing}]}",
+                "{protect: [preset: hikary]}",
+                "{protect: [method: com.acme.Prices.fetch]}",
+                "{protect: [{preset: feign, timeout: 30}]}",
+                "{protect: [{preset: feign, timeoutMode: never}]}",
+                "{protect: [], breakers: {a: {treshold: 5}}}",
+                "{protect: [], breakers: {a: {threshold: many}}}"
+            })
+    void marksAMistake(String config) {
+        assertThat(errorsIn(new Yaml().load(config))).isNotEmpty();
+    }
+
+    private List<?> errorsIn(Object config) {
+        JsonNode document = json.valueToTree(config);
+        return schema.validate(document);
+    }
+}
