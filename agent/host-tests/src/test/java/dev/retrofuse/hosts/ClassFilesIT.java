@@ -1,14 +1,18 @@
 package dev.retrofuse.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +44,19 @@ class ClassFilesIT {
                 .containsExactly(
                         "Java1 -1", "Java4 -1", "Java6 -1", "Huge failed", "Nameless -1", "Partial -2", "Stored -1");
         assertThat(trial.warnings()).anyMatch(line -> line.contains("odd.Huge#divide(int) cannot be woven"));
+    }
+
+    @Test
+    void aClassWhoseLoaderBreaksMatchingRunsAsItWasAndIsReported() throws Exception {
+        Path classes = Apps.compile("secretive", folder);
+        Files.move(classes.resolve("secretive/Prices.class"), folder.resolve("prices.bin"));
+
+        try (Child app = Jvm.in(folder).options(Trial.AGENT).classPath(classes).start("secretive.Main")) {
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(app.err())
+                            .contains("rule Prices.get: secretive.Prices cannot be woven", "no files here"));
+            assertThat(app.finish().assertSucceeded().out().lines()).containsExactly("price");
+        }
     }
 
     /** With {@code jsr} and {@code ret}, as old compilers wrote {@code finally}, and without stack map frames. */

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 @UnderAgent
 @SuppressWarnings({"UnusedVariable", "UnusedMethod"}) // The rules care about signatures, not bodies.
 class NamingIT {
+    @SuppressWarnings("DoNotCallSuggester")
     static String down() {
         throw new IllegalStateException("down");
     }

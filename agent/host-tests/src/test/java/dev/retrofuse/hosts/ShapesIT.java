@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 /** The ways in which a method comes to belong to a type. */
 @UnderAgent
 class ShapesIT {
+    @SuppressWarnings("DoNotCallSuggester")
     static String down() {
         throw new IllegalStateException("down");
     }

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.weave;
 
+import dev.retrofuse.agent.jvm.ClassFiles;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.Selector;
@@ -44,6 +46,28 @@ final class Transformer {
 
     /** Whether a loaded class is not yet woven as the rules ask. Finding out from its file spares most a retransformation. */
     boolean isOutOfDate(Class<?> loaded) {
+        try {
+            return needsWeaving(loaded);
+        } catch (Throwable fault) {
+            giveUp(loaded, fault);
+            return false;
+        }
+    }
+
+    /** Leaves a class that cannot even be matched as it is, and tells the rules on its types. */
+    void giveUp(Class<?> loaded, Throwable why) {
+        noteExamined(loaded.getClassLoader(), loaded.getName());
+        for (Class<?> supertype : ClassFiles.supertypes(loaded)) {
+            for (Selector selector : matching.selectors) {
+                RuleStatus status = linker.status(selector.rule);
+                if (status != null && !selector.off && selector.pattern.type.matches(supertype.getName())) {
+                    status.failure(loaded.getName() + " cannot be woven: " + Causes.describe(why));
+                }
+            }
+        }
+    }
+
+    private boolean needsWeaving(Class<?> loaded) {
         ClassLoader loader = loaded.getClassLoader();
         String name = loaded.getName();
         if (wasExamined(loader, name)) {

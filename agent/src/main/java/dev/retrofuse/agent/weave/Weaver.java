@@ -119,6 +119,12 @@ public final class Weaver implements ClassFileTransformer {
             return internalName == null ? weaveUnnamed(loader, classFile) : weave(loader, className, loaded, classFile);
         } catch (Throwable fault) {
             Log.fault("weaving " + className, fault);
+            if (loaded == null) {
+                // It may have been no more than this thread's full stack.
+                sweepSoon();
+            } else {
+                transformer.giveUp(loaded, fault);
+            }
             return null;
         }
     }

@@ -1,0 +1,2 @@
+protect:
+  - method: secretive.Prices#get
