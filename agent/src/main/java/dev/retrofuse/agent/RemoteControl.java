@@ -80,9 +80,7 @@ final class RemoteControl {
 
     private Message replyTo(Message request) {
         try {
-            synchronized (Entrance.class) {
-                return carryOut(request, Entrance.board());
-            }
+            return carryOut(request, Entrance.board());
         } catch (ConfigException invalid) {
             return new Message(Kind.BAD_CONFIG, String.valueOf(invalid.getMessage()));
         } catch (Throwable fault) {
@@ -91,6 +89,7 @@ final class RemoteControl {
         }
     }
 
+    /** The JVM loads one agent at a time and a watch only reads, so no other request changes the board meanwhile. */
     private Message carryOut(Message request, @Nullable Board board)
             throws ConfigException, ReflectiveOperationException, IOException {
         if (request.kind == Kind.ATTACH) {

@@ -1,6 +1,8 @@
 package dev.retrofuse.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,12 +12,16 @@ import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import dev.retrofuse.testing.Sources;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
@@ -100,7 +106,7 @@ class AttachIT {
     @ValueSource(ints = {8, 17, 25})
     void attachOpenStatusDetachAndAttachAgain(int release) throws Exception {
         Path jdk = Needs.jdk(release);
-        Files.writeString(folder.resolve("live.yaml"), CONFIG);
+        Files.writeString(folder.resolve("live.yaml"), CONFIG + "\nhttp: {port: 0}");
         try (Child shop = shop(Jvm.in(folder).jdk(jdk))) {
             assertThat(shop.ask("fail")).isEqualTo("IllegalStateException");
 
@@ -119,7 +125,10 @@ class AttachIT {
                     .containsPattern("prices +OPEN \\(forced\\) +0 +1 +0 +1 ")
                     .contains("prices opened at ", "fallback 1: value (2 answered");
 
+            assertThat(httpStatus(shop)).contains("\"OPEN\"");
+
             run("detach", shop.pid()).assertSucceeded();
+            assertThatThrownBy(() -> httpStatus(shop)).isInstanceOf(ConnectException.class);
             assertThat(shop.ask("fail")).isEqualTo("IllegalStateException");
             assertThat(shop.ask("woven")).isEqualTo("false");
             assertThat(shop.ask("mbeans")).isEqualTo("0");
@@ -130,6 +139,7 @@ class AttachIT {
             assertThat(shop.ask("call")).isEqualTo("live");
             assertThat(shop.ask("fail")).isEqualTo("estimate");
             assertThat(shop.ask("mbeans")).isEqualTo("5");
+            assertThat(httpStatus(shop)).contains("\"CLOSED\"").doesNotContain("\"OPEN\"");
             assertThat(shop.finish().assertSucceeded().err()).doesNotContain("fault while", "\tat ");
         }
     }
@@ -264,6 +274,19 @@ class AttachIT {
     private JsonNode breaker(Child shop, int position) throws Exception {
         String json = run("status", shop.pid(), "--json").assertSucceeded().out();
         return new ObjectMapper().readTree(json).get("breakers").get(position);
+    }
+
+    /** From the port that the agent opened last. */
+    private static String httpStatus(Child shop) throws IOException {
+        String url = Pattern.compile("dashboard at (\\S+)")
+                .matcher(shop.err())
+                .results()
+                .reduce((earlier, later) -> later)
+                .orElseThrow()
+                .group(1);
+        try (InputStream page = URI.create(url + "status").toURL().openStream()) {
+            return new String(page.readAllBytes(), UTF_8);
+        }
     }
 
     private static Child shop(Jvm jvm) throws IOException {

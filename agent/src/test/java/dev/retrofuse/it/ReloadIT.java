@@ -3,6 +3,7 @@ package dev.retrofuse.it;
 import static dev.retrofuse.testing.Seen.attribute;
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.summary;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,16 +15,25 @@ import dev.retrofuse.testing.Seen;
 import dev.retrofuse.testing.Threads;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
 import java.lang.management.ManagementFactory;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -169,6 +179,40 @@ class ReloadIT {
     }
 
     @Test
+    void aFileThatIsStillGrowingIsLeftAloneThoughItIsValid() throws Exception {
+        service.down = true;
+        Set<String> answers;
+        do {
+            load(answering("in force"));
+            answers = answersWhileWriting();
+        } while (answers.isEmpty());
+
+        assertThat(answers).containsExactly("in force");
+        await().until(service::tryFetch, "whole"::equals);
+    }
+
+    /** Empty if the machine stalled the writer for so long that the file could pass for finished. */
+    private Set<String> answersWhileWriting() throws Exception {
+        Set<String> answers = new HashSet<>();
+        long last = System.nanoTime();
+        try (Writer file = Files.newBufferedWriter(FILE)) {
+            file.write(expand("protect:\n  - name: file\n    method: SERVICE#fetch\n"));
+            for (int line = 0; line < 80; line++) {
+                file.append("#\n").flush();
+                Thread.sleep(25);
+                answers.add(service.tryFetch());
+                long previous = last;
+                last = System.nanoTime();
+                if (last - previous > Duration.ofMillis(400).toNanos()) {
+                    return Set.of();
+                }
+            }
+            file.write("    fallbacks: [value: whole]\n");
+        }
+        return answers;
+    }
+
+    @Test
     void onlyAChangedFallbackEntryGetsAFreshBreaker() throws Exception {
         String config = "protect: [{name: chain, method: SERVICE#fetch, timeout: %s, fallbacks: [method: %s]}]";
         service.down = true;
@@ -263,6 +307,7 @@ class ReloadIT {
     @Test
     void aThousandReloadsUnderLoadLoseNoCall() throws Exception {
         String config = """
+                http: {port: 0}
                 breakers: {busy: {threshold: %d%s}}
                 protect:
                   %s
@@ -278,13 +323,14 @@ class ReloadIT {
         load(version.apply(0));
         breaker("shut").forceOpen();
         List<String> before = mbeans();
+        List<String> seriesBefore = series();
         AtomicBoolean done = new AtomicBoolean();
         List<CompletableFuture<Long>> callers = Threads.together(4, () -> {
             long calls = 0;
             for (; !done.get(); calls++) {
                 assertThat(service.fetch("1")).isEqualTo("live 1");
                 assertThat(service.broken("1")).isEqualTo("spare");
-                Thread.yield();
+                LockSupport.parkNanos(10_000); // Leaves a small machine some time for the reloads.
             }
             return calls;
         });
@@ -303,6 +349,7 @@ class ReloadIT {
         assertThat(summary("busy")).isEqualTo("CLOSED " + calls + " ok");
         assertThat(summary("shut")).isEqualTo("OPEN " + calls + " rejected");
         assertThat(mbeans()).isEqualTo(before);
+        assertThat(series()).isNotEmpty().doesNotHaveDuplicates().isEqualTo(seriesBefore);
     }
 
     private CompletableFuture<String> hold(Gate gate) {
@@ -339,6 +386,19 @@ class ReloadIT {
 
     private static Object reloadError() {
         return attribute("type=Agent", "LastReloadError");
+    }
+
+    /** Those of the breakers' calls and the rules, without their values. */
+    private static List<String> series() throws IOException {
+        Matcher url = Pattern.compile("dashboard at (\\S+)").matcher(Seen.log());
+        assertThat(url.find()).isTrue();
+        try (InputStream page = URI.create(url.group(1) + "metrics").toURL().openStream()) {
+            return new String(page.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.matches("retrofuse_(breaker_calls|breaker_state|rule|fallback).*"))
+                    .map(line -> line.substring(0, line.lastIndexOf(' ')))
+                    .toList();
+        }
     }
 
     private static List<String> mbeans() throws JMException {

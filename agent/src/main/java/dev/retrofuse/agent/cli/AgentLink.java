@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.cli;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.jvm.Mailbox;
@@ -36,8 +36,9 @@ final class AgentLink implements Closeable {
         this.agentJar = agentJar;
         Path folder = process.temporaryFolder();
         Path file = Files.createTempFile(process.reach(folder), "retrofuse", ".mailbox");
-        file.toFile().deleteOnExit();
         path = folder.resolve(file.getFileName());
+        // The way through the process is gone once that has exited.
+        (Files.exists(path) ? path : file).toFile().deleteOnExit();
         mailbox = Mailbox.ofCommandLine(file);
         process.handOver(file);
     }
@@ -77,7 +78,7 @@ final class AgentLink implements Closeable {
         try {
             CompletableFuture.runAsync(
                             () -> ByteBuddyAgent.attach(agentJar, Long.toString(process.pid), Mailbox.PREFIX + path))
-                    .get(PATIENCE.getSeconds(), SECONDS);
+                    .get(PATIENCE.toMillis(), MILLISECONDS);
         } catch (ExecutionException refused) {
             trouble = "cannot attach: " + reason(refused);
         } catch (TimeoutException e) {

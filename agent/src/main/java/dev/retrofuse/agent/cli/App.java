@@ -26,6 +26,7 @@ import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -39,7 +40,7 @@ final class App implements Closeable {
     private final List<Path> unpacked = new ArrayList<>();
     private final Set<String> classNames = new TreeSet<>();
 
-    /** Those that the packaging marks as the app's own, and the main classes of its jars. */
+    /** Those that the packaging marks as the app's own, or else its main class. */
     private final Set<String> landmarks = new TreeSet<>();
 
     private final Loader loader = new Loader();
@@ -118,6 +119,7 @@ final class App implements Closeable {
                 addFolder(path.toRealPath());
             } else {
                 addArchive(path.toRealPath(), true);
+                noteMainClass(path);
             }
         } catch (ZipException e) {
             throw new CommandFailure(
@@ -160,16 +162,27 @@ final class App implements Closeable {
                     addArchive(unpack(jar, entry), entry.endsWith(".war"));
                 }
             }
-            Attributes manifest = jar.getManifest() == null
-                    ? new Attributes()
-                    : jar.getManifest().getMainAttributes();
-            if (mayBeTheApp && own.isEmpty() && manifest.containsKey(Attributes.Name.MAIN_CLASS)) {
-                landmarks.add(manifest.getValue(Attributes.Name.MAIN_CLASS));
-            }
-            if (!unpacked.contains(file) && manifest.containsKey(Attributes.Name.CLASS_PATH)) {
-                addClassPath(file, manifest.getValue(Attributes.Name.CLASS_PATH));
+            if (!unpacked.contains(file)) {
+                addClassPath(file, attribute(jar, Attributes.Name.CLASS_PATH));
             }
         }
+    }
+
+    private void noteMainClass(Path file) throws IOException {
+        try (JarFile jar = new JarFile(file.toFile(), false)) {
+            String mainClass = attribute(jar, Attributes.Name.MAIN_CLASS);
+            if (landmarks.isEmpty() && classNames.contains(mainClass)) {
+                landmarks.add(mainClass);
+            }
+        }
+    }
+
+    /** Empty if the manifest does not have it. */
+    private static String attribute(JarFile jar, Attributes.Name name) throws IOException {
+        Manifest manifest = jar.getManifest();
+        return manifest == null
+                ? ""
+                : Objects.toString(manifest.getMainAttributes().getValue(name), "");
     }
 
     private void addClassPath(Path jar, String classPath) throws IOException {

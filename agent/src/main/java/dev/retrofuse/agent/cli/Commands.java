@@ -18,8 +18,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -73,11 +71,7 @@ public final class Commands {
                     List<Path> appPaths)
             throws ConfigException, CommandFailure, IOException {
         Config config = ConfigFile.read(file).parse();
-        DumperOptions style = new DumperOptions();
-        style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-        style.setDereferenceAliases(true);
-        style.setSplitLines(false);
-        String settings = new Yaml(style).dump(config.effectiveSettings());
+        String settings = SettingsYaml.of(config);
         if (appPaths == null) {
             out.printf("%s", settings);
             return 0;

@@ -7,6 +7,8 @@ import dev.retrofuse.internal.Durations;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -26,7 +28,7 @@ final class StatusTable {
         line(
                 out,
                 "Retrofuse " + text(report, "version") + " with " + text(report, "configPath") + " at "
-                        + text(report, "time"));
+                        + moment(report));
         if (report.hasNonNull("lastReloadError")) {
             out.println("!! THE FILE IS NOT THE CONFIG IN FORCE. It was refused:");
             Stream.of(text(report, "lastReloadError").split("\\R", -1)).forEach(error -> line(out, "!!   " + error));
@@ -80,8 +82,7 @@ final class StatusTable {
                 opening = text(transition, "to").equals("OPEN") ? transition : opening;
             }
             if (opening != null && !text(breaker, "state").equals("CLOSED")) {
-                causes.add(
-                        text(breaker, "name") + " opened at " + text(opening, "time") + ": " + text(opening, "cause"));
+                causes.add(text(breaker, "name") + " opened at " + moment(opening) + ": " + text(opening, "cause"));
             }
         }
         table.print(out);
@@ -135,6 +136,10 @@ final class StatusTable {
             notes.add("probe in " + Durations.format(Duration.ofSeconds(seconds)));
         }
         return text(breaker, "state") + notes;
+    }
+
+    private static Instant moment(JsonNode object) {
+        return Instant.parse(text(object, "time")).truncatedTo(ChronoUnit.SECONDS);
     }
 
     private static String time(JsonNode millis) {

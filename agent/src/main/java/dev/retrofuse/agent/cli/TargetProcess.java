@@ -8,9 +8,11 @@ import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.nio.file.attribute.FileOwnerAttributeView;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -75,7 +77,8 @@ final class TargetProcess {
     /** Root may attach to any user's JVM, which must then be able to open the file. */
     void handOver(Path file) throws IOException {
         if (proc != null && !Files.getOwner(proc).equals(Files.getOwner(file))) {
-            Files.setOwner(file, Files.getOwner(proc));
+            Files.getFileAttributeView(file, FileOwnerAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                    .setOwner(Files.getOwner(proc));
         }
     }
 
