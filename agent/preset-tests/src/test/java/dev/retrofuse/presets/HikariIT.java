@@ -13,6 +13,7 @@ import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -72,6 +73,19 @@ class HikariIT {
             assertThat(orders.getHikariPoolMXBean().getActiveConnections()).isZero();
             assertThat(problems("hikari")).isEmpty();
             assertThat(Exposed.text()).doesNotContain("hunter2");
+        }
+    }
+
+    @Test
+    void anUnnamedPoolWhoseDatabaseIsDownFromTheStartGetsItsBreakerAfterOneCall() throws IOException {
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl("jdbc:postgresql://127.0.0.1:" + Ports.unused() + "/shop");
+            for (int i = 0; i < 7; i++) {
+                assertThatThrownBy(pool::getConnection).isInstanceOf(SQLException.class);
+            }
+
+            assertThat(summary("hikari")).isEqualTo("CLOSED 1 failed");
+            assertThat(summary("hikari[" + pool.getPoolName() + "]")).isEqualTo("OPEN 5 failed 1 rejected");
         }
     }
 

@@ -90,8 +90,9 @@ final class HttpPromises {
             }
 
             assertThat(last).rootCause().isInstanceOf(CircuitOpenException.class);
-            assertThat(Exposed.text()).contains(name(presets.get(0), sick.hostAndPort()));
-            assertThat(Exposed.text()).doesNotContain("alice", "hunter");
+            assertThat(Exposed.text())
+                    .contains(name(presets.get(0), sick.hostAndPort()))
+                    .doesNotContain("alice", "hunter");
         }
     }
 

@@ -14,8 +14,10 @@ import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisPooled;
@@ -85,6 +87,23 @@ class JedisIT {
             assertThatThrownBy(() -> client.incr("word")).isInstanceOf(JedisDataException.class);
 
             assertThat(summary(nameOf(redis.port))).isEqualTo("CLOSED 2 ok");
+        }
+    }
+
+    @Test
+    void countsAServerThatIsStillLoadingAndIgnoresAPoolThatIsUsedUp() throws IOException {
+        try (Redis redis = new Redis();
+                JedisPooled client = new JedisPooled(redis.uri())) {
+            assertThatThrownBy(() -> client.eval("return redis.error_reply('LOADING the dataset')"))
+                    .hasMessageStartingWith("LOADING");
+            client.getPool().setMaxTotal(1);
+            client.getPool().setBlockWhenExhausted(false);
+            try (Connection only = client.getPool().getResource()) {
+                assertThatThrownBy(() -> client.get("price")).hasCauseInstanceOf(NoSuchElementException.class);
+                assertThat(only.isBroken()).isFalse();
+            }
+
+            assertThat(summary(nameOf(redis.port))).isEqualTo("CLOSED 1 failed 1 ignored");
         }
     }
 

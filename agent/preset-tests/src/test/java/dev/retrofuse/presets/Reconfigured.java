@@ -32,6 +32,10 @@ final class Reconfigured {
         }
     }
 
+    static void adding(String topLevelKey, Steps steps) throws Exception {
+        with(Files.readString(FILE) + topLevelKey, steps);
+    }
+
     /** Ends the wait of these presets' open breakers, so that no test has to sit through it or race it. */
     static void afterResetTimeout(List<String> presets, Steps steps) throws Exception {
         with(

@@ -84,6 +84,25 @@ class SpringWebClientIT {
     }
 
     @Test
+    void aSlowCallLimitCountsWhatTheAppWillCancelLater() throws Exception {
+        String config = """
+                breakers: {spring-webclient: {slow-call: 50ms}}
+                protect: [{preset: spring-webclient, breaker: spring-webclient}]
+                """;
+        Reconfigured.with(config, () -> {
+            try (Web server = new Web()) {
+                server.status = Web.HANG;
+
+                Disposable request = put(transport, server.uri()).subscribe();
+
+                await().untilAsserted(() -> assertThat(summary("spring-webclient[" + server.hostAndPort() + "]"))
+                        .isEqualTo("CLOSED 1 failed"));
+                request.dispose();
+            }
+        });
+    }
+
+    @Test
     void aCancelledRequestIsIgnored() throws IOException {
         try (Web server = new Web()) {
             server.status = Web.HANG;
