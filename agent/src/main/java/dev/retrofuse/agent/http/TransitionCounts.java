@@ -5,27 +5,26 @@ import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.internal.Transition;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /** How often each breaker entered each state, which shows an outage that began and ended between two scrapes. */
 final class TransitionCounts implements Board.Observer {
     private final Board board;
-    private final Map<String, AtomicLongArray> byBreaker = new ConcurrentHashMap<>();
+    private final Map<String, Map<CircuitState, Long>> byBreaker = new ConcurrentHashMap<>();
 
     TransitionCounts(Board board) {
         this.board = board;
     }
 
     long into(CircuitState state, String breaker) {
-        AtomicLongArray counts = byBreaker.get(breaker);
-        return counts == null ? 0 : counts.get(state.ordinal());
+        Map<CircuitState, Long> counts = byBreaker.get(breaker);
+        return counts == null ? 0 : counts.getOrDefault(state, 0L);
     }
 
     @Override
     public void onTransition(Transition transition) {
         byBreaker
-                .computeIfAbsent(transition.breaker, name -> new AtomicLongArray(CircuitState.values().length))
-                .incrementAndGet(transition.to.ordinal());
+                .computeIfAbsent(transition.breaker, name -> new ConcurrentHashMap<>())
+                .merge(transition.to, 1L, Long::sum);
     }
 
     @Override

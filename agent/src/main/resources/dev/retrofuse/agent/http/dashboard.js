@@ -148,11 +148,15 @@ function breakerRow(breaker, _, shown) {
     open && detail(breaker));
 }
 
+function stateButton(state, count) {
+  return html('button',
+    { class: `badge ${state} ${count ? '' : 'zero'}`, 'data-state': state, 'aria-pressed': `${view.state === state}` },
+    shape(state), `${digits(count)} ${WORDS[state].toLowerCase()}`);
+}
+
 function showBreakers(breakers) {
   const trouble = breaker => breaker.state !== 'CLOSED' ? 2 : Math.min(1, breaker.consecutiveFailures);
-  show('states', STATES.map(state =>
-    html('button', { class: `badge ${state}`, 'data-state': state, 'aria-pressed': `${view.state === state}` },
-      shape(state), `${digits(breakers.filter(breaker => breaker.state === state).length)} ${WORDS[state].toLowerCase()}`)));
+  show('states', STATES.map(state => stateButton(state, breakers.filter(breaker => breaker.state === state).length)));
   show('map', breakers.length > ROWS_PER_PAGE && breakers.length <= MAX_MAPPED && breakers.map(({ name, state }) =>
     html('span', { class: `shape ${state}`, title: name, 'data-find': name })));
   paged('breakers', breakers.filter(breaker => !view.state || breaker.state === view.state)

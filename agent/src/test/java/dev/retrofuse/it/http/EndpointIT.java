@@ -104,6 +104,22 @@ class EndpointIT {
     }
 
     @Test
+    void detachClosesThePortAndEndsItsThreads() throws Exception {
+        try (Shop shop = new Shop(folder, Shop.CONFIG)) {
+            String pid = String.valueOf(shop.jvm.pid());
+            shop.get("/status");
+            assertThat(shop.jvm.ask("threads")).contains("retrofuse-http", "HTTP-Dispatcher");
+
+            Jvm.in(folder).run("-jar", Jvm.AGENT_JAR.toString(), "detach", pid).assertSucceeded();
+
+            assertThatThrownBy(() -> connect(shop.address())).isInstanceOf(ConnectException.class);
+            await().atMost(Shop.PATIENCE)
+                    .untilAsserted(() -> assertThat(shop.jvm.ask("threads"))
+                            .doesNotContain("retrofuse-http", "HTTP-Dispatcher", "idle-timeout-task"));
+        }
+    }
+
+    @Test
     void aBusyPortIsOneWarningAndAReloadTakesItOnceItIsFree() throws Exception {
         ServerSocket occupant = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"));
         String config = Shop.RULES + "http: {port: " + occupant.getLocalPort() + "}\n";

@@ -52,6 +52,7 @@ final class Shop implements AutoCloseable {
                     switch (words[0]) {
                         case "call": return price(words[1].replace("NEWLINE", "\\n"), words[2]);
                         case "halves": return price("\\ud800", "") + price("\\ud801", "");
+                        case "threads": return Thread.getAllStackTraces().keySet().toString();
                         default:
                             for (int key = 0; key < 1000; key++) price(words[1] + key, "");
                             return "done";
