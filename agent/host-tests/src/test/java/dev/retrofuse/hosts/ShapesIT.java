@@ -101,21 +101,22 @@ class ShapesIT {
         }
     }
 
-    interface Readable {
+    interface Legible {
         String read();
     }
 
-    interface Document extends Readable {}
+    interface Document extends Legible {}
 
     static class Letter extends Base implements Document {}
 
     @Test
-    @Given("protect: [{method: TEST.Readable#read, fallbacks: [value: spare]}]")
+    @Given("protect: [{method: TEST.Legible#read, fallbacks: [value: spare]}]")
     void aMethodInheritedFromAnUnrelatedClassIsCoveredFromTheFirstCall() throws Exception {
         assertThatThrownBy(() -> new Base().read()).hasMessage("down");
 
         // By name, or the verifier would load it before its ancestor has run.
-        Readable letter = (Readable) Class.forName(ShapesIT.class.getName() + "$Letter")
+        Legible letter = Class.forName(ShapesIT.class.getName() + "$Letter")
+                .asSubclass(Legible.class)
                 .getDeclaredConstructor()
                 .newInstance();
 
