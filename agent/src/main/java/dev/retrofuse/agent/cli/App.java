@@ -213,6 +213,7 @@ final class App implements Closeable {
     private Path unpack(JarFile jar, String entry) throws IOException {
         Path copy = Files.createTempFile("retrofuse", ".jar").toRealPath();
         unpacked.add(copy);
+        copy.toFile().deleteOnExit();
         try (InputStream in = jar.getInputStream(jar.getEntry(entry));
                 OutputStream out = Files.newOutputStream(copy)) {
             byte[] chunk = new byte[1 << 16];
@@ -243,6 +244,13 @@ final class App implements Closeable {
         @Override
         protected void addURL(URL root) {
             super.addURL(root);
+        }
+
+        /** Asking the parent first would search every module of the JDK for each of the app's classes. */
+        @Override
+        public @Nullable URL getResource(String name) {
+            URL own = ClassFiles.isJdkName(name.replace('/', '.')) ? null : findResource(name);
+            return own != null ? own : super.getResource(name);
         }
     }
 }

@@ -16,6 +16,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -79,6 +80,14 @@ public final class Commands {
         try (App app = App.open(appPaths)) {
             out.printf("%s", settings);
             return print(file, new AppCheck(app, config).run());
+        }
+    }
+
+    @Command(description = "Print a starter config for an app, in observe mode.")
+    void suggest(@Parameters(paramLabel = "JAR_OR_DIR", description = APP) Path appPath)
+            throws CommandFailure, ConfigException, IOException {
+        try (App app = App.open(Collections.singletonList(appPath))) {
+            out.printf("%s", new StarterConfig(app).write());
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.retrofuse.agent.weave;
 
-import dev.retrofuse.agent.jvm.ClassFiles;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
