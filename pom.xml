@@ -17,6 +17,7 @@
     <module>demo-app</module>
     <module>agent/host-tests</module>
     <module>agent/preset-tests</module>
+    <module>agent/proof-tests</module>
   </modules>
 
   <properties>
@@ -181,6 +182,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Error Prone on all code and NullAway on what ships; a warning fails the build. -->
     <profile>
       <id>lint</id>

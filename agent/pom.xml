@@ -74,6 +74,19 @@
       <version>1.10.0</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>6.0.0</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Silences Jedis. The 1.7 line binds at link time, and so reads no system property. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Comes from the app. -->
     <dependency>
@@ -134,6 +147,20 @@
           <forceCreation>true</forceCreation>
         </configuration>
         <executions>
+          <!-- For the stress tests and benchmarks that reach inside. With a launcher in it, it would shadow the agent. -->
+          <execution>
+            <id>internals</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>internals</classifier>
+              <excludes>
+                <exclude>dev/retrofuse/agent/boot/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
           <!-- The other modules' tests start their JVMs with the same tools. -->
           <execution>
             <id>test-tools</id>
@@ -183,6 +210,14 @@
                   <pattern>io.prometheus</pattern>
                   <shadedPattern>${shaded}.prometheus</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>redis.clients</pattern>
+                  <shadedPattern>${shaded}.redis</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>${shaded}.slf4j</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -190,6 +225,7 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>

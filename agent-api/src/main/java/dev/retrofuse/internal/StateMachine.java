@@ -145,11 +145,12 @@ public final class StateMachine implements Circuit {
         overrule(new Closed(this), Trigger.RESET, "closed by hand");
     }
 
-    /** Opens on the word of other JVMs. False if the breaker is forced, or is already finding out for itself. */
-    public boolean openForFleet(String detail) {
+    /** Opens on the word of other JVMs, unless the breaker is forced or is already finding out for itself. */
+    public void openForFleet(String detail) {
         State current = state;
-        return current instanceof Closed
-                && move(current, new Open(this, current.consecutiveFailures(), 0), Trigger.FLEET, detail);
+        if (current instanceof Closed) {
+            move(current, new Open(this, current.consecutiveFailures(), 0), Trigger.FLEET, detail);
+        }
     }
 
     /** Takes new settings, keeping the state and the totals. */

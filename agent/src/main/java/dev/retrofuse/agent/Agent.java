@@ -29,6 +29,7 @@ final class Agent implements Weaver.Linker {
     private final Weaver weaver;
     private final JmxSwitch jmx;
     private final HttpSwitch http;
+    private final FleetSwitch fleet;
     private final ConfigWatcher watcher;
     private final Thread exitReport;
     private boolean stopped;
@@ -41,6 +42,7 @@ final class Agent implements Weaver.Linker {
         weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
         jmx = new JmxSwitch(board, instrumentation);
         http = new HttpSwitch(board);
+        fleet = new FleetSwitch(board);
         watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
         exitReport = board.threads("retrofuse-exit").newThread(this::reportRulesThatNeverMatched);
     }
@@ -65,6 +67,7 @@ final class Agent implements Weaver.Linker {
         watcher.stop();
         jmx.stop();
         http.stop();
+        fleet.follow(null);
         ApiService.withdraw();
         weaver.stop();
         Log.info("detached; no method is protected any more");
@@ -97,6 +100,7 @@ final class Agent implements Weaver.Linker {
         } else {
             http.serve(config.http.host, config.http.port);
         }
+        fleet.follow(config.fleet);
         return config;
     }
 

@@ -25,6 +25,9 @@ class ArchitectureTest {
         "weave, api jvm status bridge config",
         "link, api jvm status guard config",
         "jmx, api jvm status",
+        "http, api jvm status",
+        "fleet, api jvm status",
+        "cli, api jvm status config weave link guard",
     })
     void dependenciesPointOneWay(String part, String allowed) {
         String[] packages = Stream.of((part + " " + allowed).trim().split(" "))

@@ -33,6 +33,15 @@ final class StatusTable {
             out.println("!! THE FILE IS NOT THE CONFIG IN FORCE. It was refused:");
             Stream.of(text(report, "lastReloadError").split("\\R", -1)).forEach(error -> line(out, "!!   " + error));
         }
+        if (report.hasNonNull("fleet")) {
+            JsonNode fleet = report.path("fleet");
+            line(
+                    out,
+                    "Fleet " + text(fleet, "group")
+                            + (fleet.path("connected").asBoolean()
+                                    ? ": connected"
+                                    : ": NOT CONNECTED, so this JVM is on its own"));
+        }
         printBreakers(out);
         printObservations(out);
         printRules(out);

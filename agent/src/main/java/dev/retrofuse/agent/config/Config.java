@@ -25,6 +25,9 @@ public final class Config {
     /** Null unless the file asks for the HTTP endpoint. */
     public final @Nullable HttpSpec http;
 
+    /** Null unless the file joins a fleet. */
+    public final @Nullable FleetSpec fleet;
+
     private final Map<String, Object> effective;
 
     Config(Section file, Path folder) {
@@ -40,6 +43,7 @@ public final class Config {
         rules.forEach(names::assign);
         breakers = names.all();
         http = file.section("http", Keys.HTTP, HttpSpec::new);
+        fleet = file.section("fleet", Keys.FLEET, FleetSpec::new);
     }
 
     /** The settings in force, as maps, lists and strings in the shape of the file, with no secret among them. */

@@ -18,7 +18,11 @@ final class Mistake extends RuntimeException {
     }
 
     /** The user's text, short and on one line, with what would not show spelled out. */
-    static String quote(String text) {
+    static String quote(String written) {
+        // A misplaced URL may hold a password.
+        String text = written.contains("://") && written.contains("@")
+                ? written.substring(0, written.indexOf("://") + 3) + written.substring(written.lastIndexOf('@') + 1)
+                : written;
         StringBuilder quoted = new StringBuilder("\"");
         for (int i = 0; i < Math.min(text.length(), MAX_QUOTED); i++) {
             char c = text.charAt(i);

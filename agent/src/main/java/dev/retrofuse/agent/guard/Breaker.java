@@ -249,6 +249,11 @@ public final class Breaker implements BreakerView {
     }
 
     @Override
+    public void openForFleet(String detail) {
+        machine.openForFleet(detail);
+    }
+
+    @Override
     public boolean isForced() {
         return machine.isForced();
     }

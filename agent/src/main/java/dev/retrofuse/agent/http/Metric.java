@@ -6,9 +6,11 @@ import java.util.Locale;
 /** The metrics that {@code /metrics} has. Each one's name is its constant's, after {@code retrofuse_}. */
 enum Metric {
     BUILD_INFO("Always 1; the label has the agent's version."),
+    FLEET_CONNECTED("1 while this JVM is connected to its fleet."),
     CONFIG_RELOAD_FAILED("1 while the config file is invalid and an older config stays in force."),
     BREAKER_STATE("1 for the state that the breaker is in, 0 for the others."),
     BREAKER_FORCED("1 while the breaker is forced open or closed."),
+    BREAKER_OPENED_BY_FLEET("1 if the fleet opened the breaker, and no probe of its own has ended since."),
     BREAKER_OBSERVED("1 if the breaker only observes, and refuses nothing."),
     BREAKER_CONSECUTIVE_FAILURES("Failures since the last success."),
     BREAKER_CALLS_TOTAL("Calls by how they ended."),

@@ -6,6 +6,7 @@ import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FallbackCounts;
+import dev.retrofuse.agent.status.FleetView;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Reading;
@@ -43,6 +44,10 @@ final class Metrics {
         scrape.flag(Metric.CONFIG_RELOAD_FAILED, Labels.EMPTY, board.lastReloadError() != null);
         board.breakers().forEach(breaker -> scrape.add(breaker, transitions));
         board.rules().forEach(scrape::add);
+        FleetView fleet = board.fleet();
+        if (fleet != null) {
+            scrape.flag(Metric.FLEET_CONNECTED, Labels.of("group", encodable(fleet.group())), fleet.isConnected());
+        }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, scrape.snapshots());
         return text.toByteArray();
@@ -57,6 +62,7 @@ final class Metrics {
             counter(Metric.BREAKER_TRANSITIONS_TOTAL, inState, transitions.into(state, breaker.name()));
         }
         flag(Metric.BREAKER_FORCED, name, breaker.isForced());
+        flag(Metric.BREAKER_OPENED_BY_FLEET, name, breaker.isOpenedByFleet());
         flag(Metric.BREAKER_OBSERVED, name, breaker.isObserved());
         gauge(Metric.BREAKER_CONSECUTIVE_FAILURES, name, reading.consecutiveFailures);
         counter(Metric.BREAKER_CALLS_TOTAL, name.add("outcome", "successful"), reading.successful);

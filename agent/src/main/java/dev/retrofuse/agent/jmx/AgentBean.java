@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.jmx;
 
 import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.FleetView;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's own MBean. */
@@ -24,6 +25,12 @@ final class AgentBean implements AgentMXBean {
     @Override
     public @Nullable String getLastReloadError() {
         return board.lastReloadError();
+    }
+
+    @Override
+    public @Nullable Boolean getFleetConnected() {
+        FleetView fleet = board.fleet();
+        return fleet == null ? null : fleet.isConnected();
     }
 
     @Override

@@ -12,6 +12,10 @@ public interface AgentMXBean {
     @Nullable
     String getLastReloadError();
 
+    /** Null unless the config joins a fleet. */
+    @Nullable
+    Boolean getFleetConnected();
+
     /** Reads the config file now. If it is invalid, the running config stays, and LastReloadError says why. */
     void reload();
 }

@@ -26,6 +26,11 @@ final class BreakerBean implements CircuitBreakerMXBean {
     }
 
     @Override
+    public boolean isOpenedByFleet() {
+        return breaker.isOpenedByFleet();
+    }
+
+    @Override
     public int getConsecutiveFailures() {
         return breaker.read().consecutiveFailures;
     }

@@ -9,6 +9,8 @@ public interface CircuitBreakerMXBean {
 
     boolean isForced();
 
+    boolean isOpenedByFleet();
+
     int getConsecutiveFailures();
 
     long getSuccessfulCalls();

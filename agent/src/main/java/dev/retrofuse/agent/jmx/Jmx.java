@@ -104,11 +104,7 @@ public final class Jmx implements Board.Observer {
         if (!stopped) {
             wanted.add(board);
             wanted.addAll(board.rules());
-            // A listing made while keys come and go can hold a key and its successor. Those that are still there
-            // cannot.
-            board.breakers().stream()
-                    .filter(breaker -> board.breaker(breaker.name()) == breaker)
-                    .forEach(wanted::add);
+            wanted.addAll(board.breakers());
         }
         for (Object shown : new ArrayList<>(registered.keySet())) {
             try {

@@ -35,6 +35,7 @@ public final class Board {
     private final ThreadPoolExecutor events;
     private volatile List<RuleStatus> rules = Collections.emptyList();
     private volatile @Nullable String lastReloadError;
+    private volatile @Nullable FleetView fleet;
 
     public Board(String version, Path configPath, Runnable reload, Function<String, ThreadFactory> threads) {
         this.version = version;
@@ -72,6 +73,15 @@ public final class Board {
         lastReloadError = error;
     }
 
+    /** Null unless the config joins one. */
+    public @Nullable FleetView fleet() {
+        return fleet;
+    }
+
+    public void setFleet(@Nullable FleetView joined) {
+        fleet = joined;
+    }
+
     /** In the order of the file. */
     public List<RuleStatus> rules() {
         return rules;
@@ -85,6 +95,8 @@ public final class Board {
     /** Sorted by name, keyed ones included. */
     public List<BreakerView> breakers() {
         List<BreakerView> all = new ArrayList<>(breakers.values());
+        // A copy made while keys come and go can hold a key and its successor. Those that are still there cannot.
+        all.removeIf(breaker -> breakers.get(breaker.name()) != breaker);
         all.sort(Comparator.comparing(BreakerView::name));
         return all;
     }
@@ -95,6 +107,10 @@ public final class Board {
 
     public void add(BreakerView breaker) {
         breakers.putIfAbsent(breaker.name(), breaker);
+        FleetView joined = fleet;
+        if (joined != null) {
+            joined.welcome(breaker);
+        }
         membersChanged();
     }
 

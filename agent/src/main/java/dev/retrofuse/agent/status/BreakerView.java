@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.status;
 
+import dev.retrofuse.CircuitState;
 import dev.retrofuse.internal.Circuit;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Settings;
@@ -20,6 +21,18 @@ public interface BreakerView extends Circuit {
 
     /** The latest few, oldest first. */
     List<Transition> recentTransitions();
+
+    /** Whether it was the fleet that opened it, and no probe of its own has ended since. */
+    default boolean isOpenedByFleet() {
+        Transition latest = null;
+        for (Transition transition : recentTransitions()) {
+            latest = transition.to == CircuitState.HALF_OPEN ? latest : transition;
+        }
+        return latest != null && latest.trigger == Transition.Trigger.FLEET;
+    }
+
+    /** Does nothing unless it is closed, and not by force. */
+    void openForFleet(String detail);
 
     Settings settings();
 

@@ -39,9 +39,16 @@ public final class StatusReport {
         out.writeStringField("time", Instant.now().toString());
         out.writeStringField("configPath", board.configPath().toString());
         out.writeStringField("lastReloadError", board.lastReloadError());
+        object("fleet", board.fleet(), this::fleet);
         objects("breakers", board.breakers(), this::breaker);
         objects("rules", board.rules(), this::rule);
         out.writeEndObject();
+    }
+
+    private void fleet(FleetView fleet) throws IOException {
+        out.writeStringField("group", fleet.group());
+        out.writeNumberField("quorum", fleet.quorum());
+        out.writeBooleanField("connected", fleet.isConnected());
     }
 
     private void breaker(BreakerView breaker) throws IOException {
@@ -49,6 +56,7 @@ public final class StatusReport {
         out.writeStringField("name", breaker.name());
         out.writeStringField("state", reading.state.name());
         out.writeBooleanField("forced", breaker.isForced());
+        out.writeBooleanField("openedByFleet", breaker.isOpenedByFleet());
         out.writeBooleanField("observed", breaker.isObserved());
         out.writeNumberField("consecutiveFailures", reading.consecutiveFailures);
         out.writeNumberField("successfulCalls", reading.successful);

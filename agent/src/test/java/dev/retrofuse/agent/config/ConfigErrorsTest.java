@@ -89,6 +89,20 @@ class ConfigErrorsTest {
                         "retrofuse.yaml:5: unknown key \"treshold\"; did you mean \"threshold\"?");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "redis://u:s3cret@h",
+                "{url: 'http://u:s3cret@h', group: g}",
+                "{url: 'redis://u:s3cret%@h', group: g}",
+                "{'url:redis://u:s3cret@h'}"
+            })
+    void aMistakeInTheFleetNeverShowsItsPassword(String fleet) {
+        assertThat(Configs.errors("protect: []\nfleet: " + fleet))
+                .startsWith("retrofuse.yaml:2: ")
+                .doesNotContain("s3cret");
+    }
+
     @Test
     void aTabIsNamed() {
         assertThat(Configs.errors("protect:\n\t- method: a.B#c"))

@@ -1,0 +1,40 @@
+package dev.retrofuse.agent;
+
+import dev.retrofuse.agent.config.FleetSpec;
+import dev.retrofuse.agent.fleet.Fleet;
+import dev.retrofuse.agent.fleet.RedisAddress;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import org.jspecify.annotations.Nullable;
+
+/** Joins, changes and leaves the fleet as the config asks. Until one does, nothing of the fleet is loaded. */
+final class FleetSwitch {
+    private final Board board;
+    private @Nullable FleetSpec joined;
+    private @Nullable Fleet fleet;
+
+    FleetSwitch(Board board) {
+        this.board = board;
+    }
+
+    void follow(@Nullable FleetSpec wanted) {
+        if (wanted != null && joined != null && wanted.isSameAs(joined)) {
+            return;
+        }
+        if (fleet != null) {
+            fleet.leave();
+        }
+        fleet = null;
+        joined = wanted;
+        try {
+            if (wanted != null) {
+                FleetSpec.Server server = wanted.server;
+                RedisAddress address = new RedisAddress(server.host, server.port, server.database, server.tls)
+                        .withLogin(server.user, server.password);
+                fleet = Fleet.join(address, wanted.group, wanted.quorum, Fleet.THIS_JVM, board);
+            }
+        } catch (RuntimeException | LinkageError fault) {
+            Log.fault("joining the fleet", fault);
+        }
+    }
+}

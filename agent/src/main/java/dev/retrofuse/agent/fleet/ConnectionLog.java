@@ -1,0 +1,38 @@
+package dev.retrofuse.agent.fleet;
+
+import dev.retrofuse.agent.jvm.Log;
+
+/** Says once that Redis has gone and once that it is back, however often it fails or flaps in between. */
+final class ConnectionLog {
+    private final RedisAddress address;
+    private boolean warned;
+    private boolean announced;
+
+    ConnectionLog(RedisAddress address) {
+        this.address = address;
+    }
+
+    void connected(String group) {
+        if (!announced) {
+            announced = true;
+            Log.info("fleet: connected to " + address + " in group " + group);
+        }
+    }
+
+    /** The connection has lasted, so losing it will be news again. */
+    void settled() {
+        warned = false;
+    }
+
+    /** True if this begins a new spell without Redis. */
+    boolean failed(Throwable failure) {
+        if (warned) {
+            return false;
+        }
+        warned = true;
+        announced = false;
+        Log.warn("fleet: no connection to " + address + ", so this JVM carries on alone until there is one: "
+                + address.describe(failure));
+        return true;
+    }
+}

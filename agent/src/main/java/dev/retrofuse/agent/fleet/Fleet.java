@@ -1,0 +1,188 @@
+package dev.retrofuse.agent.fleet;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.BreakerView;
+import dev.retrofuse.agent.status.FleetView;
+import dev.retrofuse.internal.Clock;
+import dev.retrofuse.internal.Transition;
+import dev.retrofuse.internal.Transition.Trigger;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+
+/** One member of a fleet: votes when its breakers open, and opens them when the others have voted. */
+public final class Fleet implements FleetView, Board.Observer {
+    /**
+     * The same across reloads, so that one JVM is never two voters. It is seeded from the clocks, not by a {@code
+     * SecureRandom}, which would load the security providers before the app has chosen them.
+     */
+    public static final String THIS_JVM = Long.toHexString(new SplittableRandom().nextLong());
+
+    private static final long HEARTBEAT_NANOS = SECONDS.toNanos(5);
+    private static final long FIRST_RETRY_MILLIS = 500;
+    private static final long LONGEST_RETRY_MILLIS = 5000;
+    private static final Set<Trigger> OWN_FAILURES =
+            EnumSet.of(Trigger.THRESHOLD, Trigger.RATE, Trigger.SLOW_CALL, Trigger.PROBE);
+
+    private final RedisAddress address;
+    private final String group;
+    private final int quorum;
+    private final Board board;
+    private final Clock clock = Clock.SYSTEM;
+    private final Tally tally = new Tally();
+    private final OwnVotes ownVotes;
+    private final ConnectionLog log;
+    private final Semaphore work = new Semaphore(0);
+    private final ThreadFactory threads;
+    private final Thread thread;
+    private volatile boolean connected;
+    private volatile boolean left;
+
+    private Fleet(RedisAddress address, String group, int quorum, String voter, Board board) {
+        this.address = address;
+        this.group = group;
+        this.quorum = quorum;
+        this.board = board;
+        this.log = new ConnectionLog(address);
+        this.ownVotes = new OwnVotes(voter);
+        this.threads = board.threads("retrofuse-fleet");
+        this.thread = threads.newThread(this::stayConnected);
+    }
+
+    /** Returns at once, and connects in the background for as long as that takes. */
+    public static Fleet join(RedisAddress address, String group, int quorum, String voter, Board board) {
+        Fleet fleet = new Fleet(address, group, quorum, voter, board);
+        board.addObserver(fleet);
+        board.setFleet(fleet);
+        fleet.thread.start();
+        return fleet;
+    }
+
+    public void leave() {
+        left = true;
+        board.setFleet(null);
+        board.removeObserver(this);
+        thread.interrupt();
+    }
+
+    @Override
+    public String group() {
+        return group;
+    }
+
+    @Override
+    public int quorum() {
+        return quorum;
+    }
+
+    @Override
+    public boolean isConnected() {
+        return connected;
+    }
+
+    @Override
+    public void welcome(BreakerView breaker) {
+        int votes = tally.takeQuorum(breaker.name(), quorum, clock.nanos());
+        if (votes > 0) {
+            breaker.openForFleet(votes + (votes == 1 ? " other JVM has" : " other JVMs have") + " opened it");
+        }
+    }
+
+    @Override
+    public void onTransition(Transition transition) {
+        BreakerView breaker = board.breaker(transition.breaker);
+        if (transition.to != CircuitState.OPEN || breaker == null) {
+            return;
+        }
+        tally.spend(transition.breaker);
+        if (OWN_FAILURES.contains(transition.trigger) && !breaker.isObserved()) {
+            ownVotes.cast(
+                    transition.breaker,
+                    clock.nanos() + breaker.settings().resetTimeout.toNanos());
+            work.release();
+        }
+    }
+
+    private void count(Vote vote, long expiresAt) {
+        if (left || ownVotes.isOwn(vote)) {
+            return;
+        }
+        tally.add(vote, expiresAt);
+        // A key that this JVM has not used has no breaker yet. Its votes wait for welcome().
+        BreakerView breaker = board.breaker(vote.breaker);
+        if (breaker != null && (breaker.isForced() || breaker.read().state != CircuitState.CLOSED)) {
+            // Its own probe will be newer evidence than this vote.
+            tally.spend(vote.breaker);
+        } else if (breaker != null) {
+            welcome(breaker);
+        }
+    }
+
+    private void stayConnected() {
+
+        long retryMillis = FIRST_RETRY_MILLIS;
+        while (!left) {
+            try (RedisLink link = new RedisLink(address, group, quorum, clock, new Inbox())) {
+                link.open(address, threads);
+                serve(link);
+            } catch (InterruptedException leaving) {
+                return;
+            } catch (Exception | LinkageError failure) {
+                connected = false;
+                if (!left && log.failed(failure)) {
+                    retryMillis = FIRST_RETRY_MILLIS;
+                }
+            }
+            forgetExpired();
+            LockSupport.parkNanos(
+                    MILLISECONDS.toNanos(ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis)));
+            retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
+        }
+    }
+
+    private void serve(RedisLink link) throws InterruptedException, TimeoutException {
+        ownVotes.sendNew(link, clock);
+        connected = true;
+        log.connected(group);
+        for (long nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS; !left; ) {
+            if (work.tryAcquire(nextHeartbeat - clock.nanos(), NANOSECONDS)) {
+                work.drainPermits();
+                link.checkStillListening();
+                ownVotes.sendNew(link, clock);
+            }
+            if (clock.nanos() - nextHeartbeat >= 0) {
+                link.heartbeat();
+                log.settled();
+                forgetExpired();
+                nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS;
+            }
+        }
+    }
+
+    private void forgetExpired() {
+        tally.dropExpired(clock.nanos());
+        ownVotes.dropExpired(clock.nanos());
+    }
+
+    private final class Inbox implements RedisLink.Listener {
+        @Override
+        public void onVote(Vote vote, long expiresAt) {
+            count(vote, expiresAt);
+        }
+
+        @Override
+        public void onBroken() {
+            work.release();
+        }
+    }
+}

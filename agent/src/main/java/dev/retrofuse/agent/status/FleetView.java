@@ -1,0 +1,13 @@
+package dev.retrofuse.agent.status;
+
+/** This JVM's place in a fleet. */
+public interface FleetView {
+    String group();
+
+    int quorum();
+
+    boolean isConnected();
+
+    /** Opens a breaker that has only just appeared, if the fleet has already voted for that. It waits for nothing. */
+    void welcome(BreakerView breaker);
+}

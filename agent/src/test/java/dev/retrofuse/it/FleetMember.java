@@ -1,0 +1,90 @@
+package dev.retrofuse.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.retrofuse.testing.Child;
+import dev.retrofuse.testing.Jvm;
+import dev.retrofuse.testing.Sources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A JVM in a fleet, whose calls the test makes one at a time. */
+final class FleetMember implements AutoCloseable {
+    private static final String APP = """
+            import dev.retrofuse.*;
+            import java.lang.management.ManagementFactory;
+            import javax.management.ObjectName;
+
+            public class App {
+                static String fetch(String host, boolean down) { if (down) throw new IllegalStateException("down"); return "page"; }
+
+                static Object obey(String command, String host) throws Exception {
+                    ObjectName agent = new ObjectName("dev.retrofuse:type=Agent");
+                    if (command.equals("connected")) return ManagementFactory.getPlatformMBeanServer().getAttribute(agent, "FleetConnected");
+                    if (!command.equals("state") && !command.equals("force")) return fetch(host, command.equals("fail"));
+                    CircuitBreaker breaker = BreakerRegistry.global().find("pricing[" + host + "]").get();
+                    if (command.equals("force")) breaker.forceOpen();
+                    return breaker.state();
+                }
+
+                public static void main(String[] arguments) throws Exception {
+                    for (java.util.Scanner in = new java.util.Scanner(System.in); in.hasNext(); ) {
+                        try {
+                            System.out.println(obey(in.next(), in.next()));
+                        } catch (RuntimeException e) {
+                            System.out.println(e.getClass().getSimpleName());
+                        }
+                    }
+                }
+            }
+            """;
+
+    final Child jvm;
+    final Path folder;
+
+    /** @param more further lines of config */
+    FleetMember(Path parent, String fleet, String more, UnaryOperator<Jvm> setUp) throws IOException {
+        Path classes = parent.resolve("classes");
+        if (!Files.exists(classes)) {
+            Sources.compile(classes, APP);
+        }
+        folder = Files.createTempDirectory(parent, "member");
+        jvm = setUp.apply(Jvm.in(folder))
+                .classPath(classes)
+                .agent("""
+                        breakers: {pricing: {threshold: 1, reset-timeout: "${wait:1h}"}}
+                        protect: [{method: App#fetch, breaker: pricing, key: "args[0]"}]
+                        %s
+                        %s
+                        """.formatted(fleet.isEmpty() ? "" : "fleet: " + fleet, more))
+                .start("App");
+    }
+
+    String ask(String command, String host) throws IOException {
+        return jvm.ask(command + " " + host);
+    }
+
+    void awaitState(String host, String state) {
+        await().atMost(Duration.ofSeconds(60)).until(() -> ask("state", host), state::equals);
+    }
+
+    FleetMember awaitConnected(boolean connected) {
+        await().atMost(Duration.ofSeconds(60)).until(() -> ask("connected", "-"), String.valueOf(connected)::equals);
+        return this;
+    }
+
+    List<String> fleetWarnings() {
+        return jvm.err().lines().filter(line -> line.contains("WARN fleet")).toList();
+    }
+
+    @Override
+    public void close() {
+        jvm.close();
+        assertThat(jvm.err()).doesNotContain("fault while", "SLF4J");
+    }
+}
