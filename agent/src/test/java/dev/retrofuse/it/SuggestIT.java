@@ -8,6 +8,7 @@ import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Sources;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +96,7 @@ class SuggestIT {
                 .contains("method: cachedPrice");
 
         AtomicInteger requests = new AtomicInteger();
-        HttpServer sick = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer sick = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         sick.createContext("/", exchange -> {
             requests.incrementAndGet();
             exchange.sendResponseHeaders(503, -1);
