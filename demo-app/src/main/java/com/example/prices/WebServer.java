@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.NoSuchElementException;
@@ -13,12 +14,10 @@ import java.util.concurrent.Executors;
 
 /** Text endpoints on a free loopback port. An endpoint's exception decides the status. */
 final class WebServer {
-    private static final String HOST = "127.0.0.1";
-
     private final HttpServer server;
 
     WebServer() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(HOST, 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setExecutor(Executors.newCachedThreadPool());
     }
 
@@ -44,7 +43,7 @@ final class WebServer {
 
     URI start() {
         server.start();
-        return URI.create("http://" + HOST + ":" + server.getAddress().getPort());
+        return URI.create("http://localhost:" + server.getAddress().getPort());
     }
 
     private static void send(HttpExchange request, int status, String text) throws IOException {

@@ -121,7 +121,7 @@ class EndpointIT {
 
     @Test
     void aBusyPortIsOneWarningAndAReloadTakesItOnceItIsFree() throws Exception {
-        ServerSocket occupant = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"));
+        ServerSocket occupant = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
         String config = Shop.RULES + "http: {port: " + occupant.getLocalPort() + "}\n";
         try (occupant;
                 Shop shop = new Shop(folder, config)) {
