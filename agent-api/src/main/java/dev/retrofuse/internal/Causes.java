@@ -46,19 +46,22 @@ public final class Causes {
     }
 
     public static boolean isRejection(Throwable thrown) {
+        return rejectionIn(thrown) != null;
+    }
+
+    public static @Nullable Throwable rejectionIn(Throwable thrown) {
         return find(
-                        thrown,
-                        cause -> is(cause, "dev.retrofuse.CircuitOpenException")
-                                || is(cause, "dev.retrofuse.CallRejectedException")
-                                || is(cause, "dev.retrofuse.ChainUnavailableException"))
-                != null;
+                thrown,
+                cause -> is(cause, "dev.retrofuse.CircuitOpenException")
+                        || is(cause, "dev.retrofuse.CallRejectedException")
+                        || is(cause, "dev.retrofuse.ChainUnavailableException"));
     }
 
     /** Adds the earlier exceptions to the last one, each at most once. */
     public static void suppress(List<? extends Throwable> earlier, Throwable last) {
         for (Throwable error : earlier) {
             List<Throwable> present = Arrays.asList(last.getSuppressed());
-            if (!error.equals(last) && present.size() < MAX_SUPPRESSED && !present.contains(error)) {
+            if (find(error, last::equals) == null && present.size() < MAX_SUPPRESSED && !present.contains(error)) {
                 last.addSuppressed(error);
             }
         }

@@ -71,6 +71,10 @@ final class HalfOpen extends State {
             this.start = start;
         }
 
+        State issuer() {
+            return HalfOpen.this;
+        }
+
         @Override
         public void succeeded() {
             totals.successful.increment();

@@ -8,12 +8,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Rejects every call until its wait is over. */
 final class Open extends State {
+    private static final int BUSY_AFTER_REJECTIONS = 1000;
+    private static final long UNWATCHED_NANOS = 500_000_000;
+
     private final int consecutiveFailures;
     private final int failedProbes;
     private final long since;
 
     /** Takes up to a fifth off a doubled wait, so that JVMs which opened together do not probe together. */
     private final double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.2);
+
+    /**
+     * Reading the clock is most of what a rejection costs. So under heavy traffic, while the end of the wait is far off,
+     * an alarm says when to look again. The count may lose updates, which only delays that.
+     */
+    private volatile boolean farFromOver;
+
+    private int rejections;
 
     Open(StateMachine machine, int consecutiveFailures, int failedProbes) {
         super(machine);
@@ -35,8 +46,25 @@ final class Open extends State {
     @Override
     @Nullable
     Permit tryAcquire() {
+        if (farFromOver) {
+            return null;
+        }
+        if (++rejections >= BUSY_AFTER_REJECTIONS && remainingNanos() > 2 * UNWATCHED_NANOS) {
+            rejections = 0;
+            farFromOver = true;
+            try {
+                machine.clock.schedule(UNWATCHED_NANOS, () -> farFromOver = false);
+            } catch (OutOfMemoryError noThread) {
+                farFromOver = false;
+            }
+        }
         refresh();
         return machine.isIn(this) ? null : machine.askAgain();
+    }
+
+    @Override
+    void settingsChanged(Settings previous) {
+        farFromOver = false;
     }
 
     @Override

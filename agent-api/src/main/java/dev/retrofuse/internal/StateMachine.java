@@ -112,6 +112,11 @@ public final class StateMachine implements Circuit {
         return state.kind() == CircuitState.CLOSED;
     }
 
+    /** Whether the state that issued the permit still stands. */
+    public boolean stillHonours(Permit permit) {
+        return isIn(permit instanceof HalfOpen.Probe ? ((HalfOpen.Probe) permit).issuer() : (State) permit);
+    }
+
     public boolean isForced() {
         return state instanceof Forced;
     }

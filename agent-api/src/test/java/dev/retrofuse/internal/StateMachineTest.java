@@ -74,6 +74,20 @@ class StateMachineTest {
     }
 
     @Test
+    void heavyTrafficWhileOpenDelaysNoProbe() {
+        start();
+        fail(5);
+        for (int millis = 0; millis < 60_000; millis += 100) {
+            for (int i = 0; i < 1500; i++) {
+                assertThat(breaker.admit()).isNull();
+            }
+            clock.advance(ofMillis(100));
+        }
+
+        assertThat(breaker.admit()).isNotNull();
+    }
+
+    @Test
     void lateSuccessLeavesBreakerOpen() {
         start();
         Permit slow = breaker.admit();

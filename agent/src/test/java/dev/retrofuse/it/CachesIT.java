@@ -10,11 +10,17 @@ import dev.retrofuse.testing.Seen;
 import dev.retrofuse.testing.Threads;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.StringReader;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@code idempotency}, {@code last-good}, and the paths that key them. */
@@ -184,5 +190,66 @@ class CachesIT {
                 .singleElement()
                 .asString()
                 .contains("gives null", "did you mean \"tenant\"?");
+    }
+
+    String login(String url, String query) {
+        return url + " " + run();
+    }
+
+    @Test
+    @Given("protect: [{name: login, method: TEST#login, key: 'args[0]', idempotency: {key: 'args[1]'}}]")
+    void urlsThatDifferOnlyInTheirLoginShareABreakerButNoResult() {
+        login("https://alice:pw@db", "q");
+
+        assertThat(login("https://bob:pw@db", "q")).isEqualTo("https://bob:pw@db run 2");
+        assertThat(summary("login[https://db]")).isEqualTo("CLOSED 2 ok");
+    }
+
+    String changing(BitSet request) {
+        request.set(1);
+        return run();
+    }
+
+    @Test
+    @Given("protect: [{name: changing, method: TEST#changing, idempotency: {key: args}}]")
+    void aBodyThatChangesItsKeyIsReportedAndHoldsNoKeyForEver() {
+        BitSet request = new BitSet();
+        changing(request);
+        request.clear();
+
+        assertThat(changing(request)).isEqualTo("run 2");
+        assertThat(Seen.problems("changing")).singleElement().asString().contains("changes an object in its cache key");
+    }
+
+    String byContent(Object key) {
+        return run();
+    }
+
+    @Test
+    @Given("protect: [{name: byContent, method: TEST#byContent, idempotency: {key: args}}]")
+    void keysCompareByContentAndOneWithoutEqualsIsReported() throws MalformedURLException {
+        Stream<Object> keys = Stream.of(
+                Map.of("id", new String[] {"7"}),
+                Map.of("id", new String[] {"7"}),
+                URI.create("http://localhost/").toURL(),
+                URI.create("http://127.0.0.1/").toURL());
+
+        assertThat(keys.map(this::byContent)).containsExactly("run 1", "run 1", "run 2", "run 3");
+        assertThat(Seen.problems("byContent")).isEmpty();
+        byContent(new Object());
+        assertThat(Seen.problems("byContent")).singleElement().asString().contains("java.lang.Object has no equals");
+    }
+
+    Object hidden(boolean future) {
+        run();
+        return future ? new CompletableFuture<>() : Optional.of(new StringReader(""));
+    }
+
+    @Test
+    @Given("protect: [{method: TEST#hidden, idempotency: {key: args}}]")
+    void neitherAnUnfollowedFutureNorAStreamInAnOptionalIsKept() {
+        List.of(true, true, false, false).forEach(this::hidden);
+
+        assertThat(runs).hasValue(4);
     }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Each way to write a {@code method} or {@code value} fallback. */
@@ -30,6 +31,7 @@ class FallbackFormsIT {
     private final Map<String, String> remembered = Map.of("7", "from a map");
     private Backup absent;
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
     static <T> T down() {
         throw new IllegalStateException("down");
     }
@@ -233,5 +235,33 @@ class FallbackFormsIT {
                 .singleElement()
                 .asString()
                 .contains("rather than java.util.List<java.lang.Long>");
+    }
+
+    String citing() {
+        return down();
+    }
+
+    String failToo(Throwable cause) {
+        throw new IllegalArgumentException("replica down", cause);
+    }
+
+    @Test
+    @Given("protect: [{name: citing, method: TEST#citing, fallbacks: [method: failToo, value: last]}]")
+    void aFallbackThatWrapsTheRejectionItWasGivenHasFailedAllTheSame() {
+        Seen.breaker("citing").forceOpen();
+
+        assertThat(Stream.generate(this::citing).limit(4)).containsOnly("last");
+        assertThat(Seen.summary("citing.fallback-1")).isEqualTo("OPEN 3 failed 1 rejected");
+    }
+
+    <T> T as(Class<T> type) {
+        return type.cast(down());
+    }
+
+    @Test
+    @Given("protect: [{name: as, method: TEST#as, fallbacks: [value: {a: 1}]}]")
+    void noValueFitsAReturnTypeThatTheCallerChooses() {
+        assertThatThrownBy(() -> as(Price.class)).hasMessage("down");
+        assertThat(problems("as")).singleElement().asString().contains("chooses its return type");
     }
 }

@@ -37,6 +37,7 @@ class JmxClientIT {
             """;
 
     @Test
+    @SuppressWarnings("BanJNDI") // It connects to the JVM that it has started.
     void aClientReadsTheStateGetsANotificationAndForcesABreakerOpen(@TempDir Path folder) throws Exception {
         Jvm jvm = Jvm.in(folder)
                 .classPath(Sources.compile(folder.resolve("classes"), APP))

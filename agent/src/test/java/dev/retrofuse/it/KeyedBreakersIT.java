@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.CircuitBreaker;
 import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.Seen;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -128,5 +129,15 @@ class KeyedBreakersIT {
         pair("a", "b,c");
 
         assertThat(breakersOf("pair")).containsExactly("pair[a,b\\,c]", "pair[a\\,b,c]");
+    }
+
+    void nameless(Object key) {}
+
+    @Test
+    @Given("protect: [{name: nameless, method: TEST#nameless, key: 'args[0]'}]")
+    void aKeyWithoutToStringIsReported() {
+        nameless(new Object());
+
+        assertThat(Seen.problems("nameless")).singleElement().asString().contains("has no toString");
     }
 }

@@ -125,18 +125,18 @@ class LimitsIT {
             protect: [{method: TEST#patient, breaker: patient}]
             """)
     void aWaitingCallGetsTheNextSlotUnlessTheBreakerHasOpenedMeanwhile() {
-        assertThat(waitBehindOneCall(() -> {})).isCompletedWithValue("ran");
-        assertThatThrownBy(waitBehindOneCall(breaker("patient")::forceOpen)::join)
+        assertThat(waitBehindOneCall(this::patient, () -> {})).isCompletedWithValue("ran");
+        assertThatThrownBy(waitBehindOneCall(this::patient, breaker("patient")::forceOpen)::join)
                 .hasCauseInstanceOf(CircuitOpenException.class);
     }
 
-    private CompletableFuture<Object> waitBehindOneCall(Runnable meanwhile) {
+    private static CompletableFuture<Object> waitBehindOneCall(Protected method, Runnable meanwhile) {
         CompletableFuture<Object> waiting;
-        try (Occupied full = new Occupied(1, this::patient)) {
+        try (Occupied full = new Occupied(1, method)) {
             CompletableFuture<Thread> waiter = new CompletableFuture<>();
             waiting = Threads.start(() -> {
                 waiter.complete(Thread.currentThread());
-                return patient(() -> "ran");
+                return method.call(() -> "ran");
             });
             await().until(() -> waiter.join().getState() == Thread.State.WAITING);
             meanwhile.run();
@@ -175,5 +175,23 @@ class LimitsIT {
         paced();
 
         assertThat(Duration.ofNanos(paced() - start)).isGreaterThanOrEqualTo(Duration.ofMillis(199));
+    }
+
+    Object requeued(Callable<Object> body) throws Exception {
+        return body.call();
+    }
+
+    @Test
+    @Given("""
+            breakers: {requeued: {threshold: 1, reset-timeout: 0, max-concurrent: 1, max-wait: 1m}}
+            protect: [{method: TEST#requeued, breaker: requeued}]
+            """)
+    void aCallThatQueuedWhileClosedBecomesTheProbeIfItsTurnComesWhileHalfOpen() {
+        Runnable trip = () -> assertThatThrownBy(() -> breaker("requeued").call(BreakerIT::down))
+                .hasMessage("down");
+
+        assertThat(waitBehindOneCall(this::requeued, trip)).isCompletedWithValue("ran");
+
+        assertThat(summary("requeued")).isEqualTo("CLOSED 2 ok 1 failed");
     }
 }

@@ -13,6 +13,8 @@ import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -200,5 +202,44 @@ class ReactorIT {
     void theCompletedValueOfAMonoIsKept() {
         assertThat(Stream.of("a", "a", "b").map(id -> remembered(id).block()))
                 .containsExactly("run 1", "run 1", "run 2");
+    }
+
+    Mono<String> interrupted(CountDownLatch never) {
+        return Mono.fromCallable(() -> {
+            never.await();
+            return "late";
+        });
+    }
+
+    Mono<String> abandoned(Semaphore never) {
+        return Mono.fromRunnable(never::acquireUninterruptibly);
+    }
+
+    @Test
+    @Given("""
+            protect:
+              - {method: TEST#interrupted, timeout: 50ms, fallbacks: [value: fallback]}
+              - {method: TEST#abandoned, timeout: 50ms, timeout-mode: abandon, fallbacks: [value: fallback]}
+            """)
+    void aTimeoutFreesTheSubscriberOfASourceThatBlocks() {
+        assertThat(interrupted(new CountDownLatch(1)).block()).isEqualTo("fallback");
+        assertThat(abandoned(new Semaphore(0)).block()).isEqualTo("fallback");
+    }
+
+    Flux<String> rows() {
+        return Flux.defer(() -> Flux.just(row()));
+    }
+
+    String row() {
+        return "row";
+    }
+
+    @Test
+    @Given("""
+            breakers: {rows: {max-concurrent: 1}}
+            protect: [{method: TEST#rows, breaker: rows}, {method: TEST#row, breaker: rows, fallbacks: [value: refused]}]
+            """)
+    void aFluxSharesItsPermitWithItsSourceButNotWithItsSubscriber() {
+        assertThat(rows().map(first -> first + ", " + row()).blockLast()).isEqualTo("row, refused");
     }
 }

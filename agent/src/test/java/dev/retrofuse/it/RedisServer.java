@@ -13,13 +13,13 @@ import java.util.Map;
 import redis.clients.jedis.Jedis;
 
 /** A real {@code redis-server} on a free loopback port, which a test can kill, pause and start again. */
-final class RedisServer implements AutoCloseable {
+public final class RedisServer implements AutoCloseable {
     final int port = freePort();
     private final Path folder;
     private final Path program = Needs.program("redis-server");
     private Child process;
 
-    RedisServer(Path folder) {
+    public RedisServer(Path folder) {
         this.folder = folder;
     }
 
@@ -31,7 +31,7 @@ final class RedisServer implements AutoCloseable {
         }
     }
 
-    RedisServer start(String... options) throws IOException {
+    public RedisServer start(String... options) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(program.toString(), "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
         command.addAll(List.of(options));
@@ -39,11 +39,11 @@ final class RedisServer implements AutoCloseable {
         return this;
     }
 
-    String url() {
+    public String url() {
         return "redis://127.0.0.1:" + port;
     }
 
-    Jedis client() {
+    public Jedis client() {
         return new Jedis("127.0.0.1", port);
     }
 

@@ -181,9 +181,10 @@ class StageIT {
         assertThat(abandoned().join()).isEqualTo("CallTimeoutException");
         assertThat(abandoned().join()).isEqualTo("CallRejectedException");
 
+        await().until(() -> !sources.isEmpty());
         assertThat(sources.get(0).complete("late")).isTrue();
 
-        assertThat(abandoned().join()).isEqualTo("CallTimeoutException");
+        await().until(() -> abandoned().join().equals("CallTimeoutException"));
     }
 
     CompletableFuture<String> cached(String id) {
@@ -238,5 +239,31 @@ class StageIT {
                 .singleElement()
                 .asString()
                 .contains("an async type that is not followed");
+    }
+
+    CompletableFuture<String> led() {
+        return pending();
+    }
+
+    CompletableFuture<String> slowSpare() {
+        return pending();
+    }
+
+    @Test
+    @Given(
+            "protect: [{name: led, method: TEST#led, idempotency: {key: none}, fallbacks: [method: slowSpare, value: last]}]")
+    void cancellingALeaderDuringItsFallbacksLeavesTheFollowerItsOwn() {
+        CompletableFuture<String> leader = led();
+        CompletableFuture<String> follower = led();
+        sources.get(0).completeExceptionally(new IOException());
+
+        leader.cancel(true);
+
+        for (int next = 2; next < 4; next++) {
+            int index = next;
+            await().until(() -> sources.size() > index);
+            sources.get(index).completeExceptionally(new IOException());
+        }
+        assertThat(follower.join()).isEqualTo("last");
     }
 }

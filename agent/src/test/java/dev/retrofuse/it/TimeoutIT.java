@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Dependencies that hang: {@code slow-call} and both modes of {@code timeout}. */
@@ -276,5 +277,44 @@ class TimeoutIT {
     void anInnerTimeoutIsAnOuterRulesFailureAndNoInterruption() throws InterruptedException {
         assertThat(impatient()).isEqualTo("outer fallback");
         assertThat(summary("TimeoutIT.impatient")).isEqualTo("CLOSED 1 failed");
+    }
+
+    String outerDeadline() throws InterruptedException {
+        innerDeadline();
+        new CountDownLatch(1).await();
+        return "never";
+    }
+
+    /** Deaf to interrupts until both deadlines have passed. */
+    void innerDeadline() {
+        while (breaker("TimeoutIT.outerDeadline").snapshot().failedCalls() == 0) {
+            Thread.yield();
+        }
+    }
+
+    @Test
+    @Given("""
+            protect:
+              - {method: TEST#outerDeadline, timeout: 500ms, fallbacks: [value: outer fallback]}
+              - {method: TEST#innerDeadline, timeout: 10ms}
+            """)
+    void anOuterTimeoutStillInterruptsAndFallsBackWhenAnInnerOneHasExpiredFirst() throws InterruptedException {
+        assertThat(outerDeadline()).isEqualTo("outer fallback");
+    }
+
+    String swallowing(String how) {
+        if (how.equals("fail")) {
+            throw new IllegalStateException();
+        }
+        while (how.equals("hang") && !Thread.interrupted()) {
+            LockSupport.park();
+        }
+        return how;
+    }
+
+    @Test
+    @Given("protect: [{method: TEST#swallowing, timeout: 1s, fallbacks: [last-good: {key: none}]}]")
+    void aLateValueIsNotRememberedAsGood() {
+        assertThat(Stream.of("good", "hang", "fail").map(this::swallowing)).containsExactly("good", "hang", "good");
     }
 }

@@ -66,7 +66,7 @@ final class BreakerNames {
             }
             return;
         }
-        if (!declared.containsKey(name)) {
+        if (!declared.containsKey(name) && !user.isWrong("breaker")) {
             String suggestion = errors.isFull() ? "" : Spelling.suggestion(name, declared.keySet());
             user.refuse("breaker", Mistake.quote(name) + " is not declared under \"breakers\"" + suggestion);
         }

@@ -80,6 +80,7 @@ public final class RuleSpec {
         section.needs("timeout-mode", section.has("timeout"), "timeout");
         retry = section.section("retry", Keys.RETRY, RetrySpec::new);
         idempotency = section.section("idempotency", Keys.IDEMPOTENCY, cache -> new CacheSpec(cache, "ttl", "24h"));
+        section.optional("inject", RuleSpec::refuseEmptyInject);
         inject = section.section("inject", Keys.INJECT, InjectSpec::new);
         fallbacks = readFallbacks();
         if (oncePerReceiver) {
@@ -153,5 +154,13 @@ public final class RuleSpec {
                     entries.stream().map(entry -> entry.section.effective).collect(Collectors.toList()));
         }
         return entries;
+    }
+
+    /** Commenting out the lines under it must not turn into failing every call. */
+    private static Node refuseEmptyInject(Node inject) {
+        if (inject.isNull()) {
+            throw new Mistake("has nothing under it; remove the key, or write \"inject: {rate: 100%}\"");
+        }
+        return inject;
     }
 }

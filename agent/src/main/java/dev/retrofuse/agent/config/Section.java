@@ -3,9 +3,11 @@ package dev.retrofuse.agent.config;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class Section {
     final Map<String, Object> effective = new LinkedHashMap<>();
 
     private final Map<String, Node.Entry> entries = new HashMap<>();
+    private final Set<String> wrong = new HashSet<>(0);
     private boolean hasUnknownKey;
 
     Section(Node node, Keys keys, Errors errors) {
@@ -48,6 +51,11 @@ final class Section {
         } else if (has(key)) {
             hasUnknownKey = true;
         }
+    }
+
+    /** Whether its value has been reported, so that what stands in for it must not be. */
+    boolean isWrong(String key) {
+        return wrong.contains(key);
     }
 
     boolean has(String key) {
@@ -134,6 +142,7 @@ final class Section {
         try {
             return parser.apply(node);
         } catch (Mistake mistake) {
+            wrong.add(key);
             errors.add(mistake.line == Mistake.NO_LINE ? node.line : mistake.line, key + ": " + mistake.getMessage());
             return null;
         }

@@ -90,6 +90,16 @@ final class YamlSyntax {
         if (problem.contains("TAB")) {
             return new Mistake(line, "a tab; YAML indents with spaces only");
         }
+        if (problem.contains("'`'")) {
+            return new Mistake(line, "a backtick cannot start a value; remove any Markdown fence, or use quotes");
+        }
+        int hardSpace = text.indexOf('\u00A0');
+        if (hardSpace >= 0 && lineOf(text, hardSpace) <= line) {
+            return new Mistake(
+                    lineOf(text, hardSpace),
+                    "a no-break space (U+00A0), which YAML does not take for a space, may be why line " + line
+                            + " does not parse: " + problem);
+        }
         if (context.contains("quoted scalar") && problem.contains("unexpected")) {
             return new Mistake(opened, "a quote opens here and is never closed");
         }

@@ -122,6 +122,11 @@ public final class Attempt extends Mark {
         }
     }
 
+    /** Runs the subscriber's code, which a source that emits at once calls from {@link #inside}, but is no part of it. */
+    public void outside(Runnable work) {
+        Frame.suspend(this, work);
+    }
+
     /** Only the attempts of async calls have one. A timeout cancels the attempt and leaves the call going. */
     public Cancellation cancellation() {
         return requireNonNull(cancellation);

@@ -141,14 +141,18 @@ public final class Breaker implements BreakerView {
                 });
     }
 
-    private Outcome startUnlessOpenedMeanwhile(Attempt attempt, Permit permit, Tuning limits) {
-        if (limits.maxWaitNanos == 0 || machine.state() != CircuitState.OPEN) {
+    /** A call that has queued asks again if the breaker has moved meanwhile. */
+    private Outcome startUnlessOpenedMeanwhile(Attempt attempt, Permit before, Tuning limits) {
+        Permit permit = before;
+        if (limits.maxWaitNanos > 0 && !machine.stillHonours(before)) {
+            before.release();
+            permit = machine.tryAcquire();
+        }
+        if (permit != null) {
             return start(attempt, permit, slots.inUse());
         }
         slots.release();
         rate.refund(limits);
-        permit.release();
-        machine.countRejection();
         return refuse(attempt, whileOpen);
     }
 

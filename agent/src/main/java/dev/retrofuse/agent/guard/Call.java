@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ public final class Call extends Mark {
     private @Nullable Throwable cause;
     private @Nullable Outcome lastError;
     private List<Throwable> errors = Collections.emptyList();
-    private Map<CacheKey, Optional<Object>> cacheKeys = Collections.emptyMap();
+    private Map<CacheKey, Optional<EntryKey>> cacheKeys = Collections.emptyMap();
 
     Call(Guard guard, @Nullable Object self, @Nullable Object[] arguments, @Nullable String key, @Nullable Mark outer) {
         super(guard.rule, key, outer);
@@ -111,6 +112,13 @@ public final class Call extends Mark {
         return requireNonNull(cancellation);
     }
 
+    /** Whether a fallback failed by itself, and the rejection in its exception is only the cause that it was given. */
+    boolean merelyCites(Throwable thrown) {
+        return cause != null
+                && !cause.equals(Judge.unwrap(thrown))
+                && Objects.equals(Causes.rejectionIn(thrown), Causes.rejectionIn(cause));
+    }
+
     boolean blocks() {
         return cancellation == null;
     }
@@ -162,7 +170,7 @@ public final class Call extends Mark {
 
     /** Read once, before the body can change the arguments. Null if nothing may be stored or served. */
     @Nullable
-    Object cacheKey(CacheKey source) {
+    EntryKey cacheKey(CacheKey source) {
         if (cacheKeys.isEmpty()) {
             cacheKeys = new HashMap<>(2);
         }

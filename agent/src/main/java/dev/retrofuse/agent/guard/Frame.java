@@ -91,6 +91,21 @@ public final class Frame extends Activation {
         return frame;
     }
 
+    /** Runs the work as if the thread were not inside the mark, if that is the innermost. */
+    static void suspend(Mark mark, Runnable work) {
+        Frame innermost = firstFree().outer;
+        if (innermost == null || innermost.mark != mark) {
+            work.run();
+            return;
+        }
+        innermost.running = false;
+        try {
+            work.run();
+        } finally {
+            enter(mark, null);
+        }
+    }
+
     void leave() {
         mark = null;
         reinvoking = null;

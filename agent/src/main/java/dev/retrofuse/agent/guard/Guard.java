@@ -6,7 +6,6 @@ import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Ticket;
 import java.retrofuse.Activation;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -122,9 +121,9 @@ public final class Guard {
 
     /** Entries are separate per breaker key, so a call whose key could not be read shares with nobody. */
     @Nullable
-    Object cacheKey(Call call, CacheKey source) {
+    EntryKey cacheKey(Call call, CacheKey source) {
         List<?> parts = key != null && call.key == null ? null : source.of(call);
-        return parts == null ? null : Arrays.asList(call.key, parts);
+        return parts == null ? null : new EntryKey(call.key, parts);
     }
 
     Pending runUnguarded(Call call) {

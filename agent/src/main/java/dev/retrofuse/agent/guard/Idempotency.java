@@ -14,7 +14,7 @@ public final class Idempotency {
 
     Step<Call> around(Step<Call> inner, Fallbacks fallbacks, @Nullable Timeout timeout) {
         return call -> {
-            Object entry = call.cacheKey(key);
+            EntryKey entry = call.cacheKey(key);
             if (entry == null) {
                 return inner.run(call);
             }
@@ -35,7 +35,7 @@ public final class Idempotency {
         };
     }
 
-    private Pending lead(Call call, Object entry, Flight flight, Step<Call> inner) {
+    private Pending lead(Call call, EntryKey entry, Flight flight, Step<Call> inner) {
         try {
             Outcome kept = cache.get(entry);
             return (kept != null ? kept : inner.run(call)).then(outcome -> land(call, entry, flight, outcome));
@@ -45,10 +45,12 @@ public final class Idempotency {
         }
     }
 
-    private Outcome land(Call call, Object entry, Flight flight, Outcome outcome) {
-        boolean kept = keep(entry, outcome);
+    private Outcome land(Call call, EntryKey entry, Flight flight, Outcome outcome) {
+        boolean kept = keep(call, entry, outcome);
         // A cancelled leader, or a result that only one caller can read, leaves the others to run for themselves.
-        boolean shared = outcome.kind != Outcome.Kind.CANCELLED && Results.canBeShared(outcome.value());
+        boolean cutShort =
+                outcome.kind == Outcome.Kind.CANCELLED || (outcome.callsForFallback() && call.isPastRecovery());
+        boolean shared = !cutShort && Results.canBeShared(outcome.value());
         Outcome forFollowers = shared ? outcome : Outcome.AGAIN;
         if (call.straggler == null) {
             end(entry, flight, forFollowers);
@@ -56,7 +58,7 @@ public final class Idempotency {
             flight.answered.complete(forFollowers);
             call.straggler.whenDone(late -> {
                 if (!kept) {
-                    keep(entry, late);
+                    keep(call, entry, late);
                 }
                 end(entry, flight, Outcome.AGAIN);
             });
@@ -64,15 +66,15 @@ public final class Idempotency {
         return outcome;
     }
 
-    private boolean keep(Object entry, Outcome outcome) {
-        boolean worthIt = outcome.isWorthKeeping();
+    private boolean keep(Call call, EntryKey entry, Outcome outcome) {
+        boolean worthIt = outcome.isWorthKeeping() && entry.isIntact(call.rule);
         if (worthIt) {
             cache.put(entry, outcome.value());
         }
         return worthIt;
     }
 
-    private void end(Object entry, Flight flight, Outcome forFollowers) {
+    private void end(EntryKey entry, Flight flight, Outcome forFollowers) {
         cache.flights.remove(entry, flight);
         flight.answered.complete(forFollowers);
         flight.ended.complete(Outcome.AGAIN);

@@ -47,7 +47,7 @@ public final class Judge {
         if (unwrap(thrown) instanceof Error || (ignored != null && ignored.matches(attempt.call, thrown))) {
             return Kind.IGNORED;
         }
-        if (Causes.isRejection(thrown)) {
+        if (Causes.isRejection(thrown) && !attempt.call.merelyCites(thrown)) {
             return Kind.NESTED_REJECTION;
         }
         return !attempt.primary || recorded == null || recorded.matches(attempt.call, thrown)

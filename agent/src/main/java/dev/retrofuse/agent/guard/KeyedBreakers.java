@@ -3,6 +3,7 @@ package dev.retrofuse.agent.guard;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.internal.Credentials;
 import dev.retrofuse.internal.StateMachine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,7 +43,12 @@ final class KeyedBreakers {
     Breaker get(String key) {
         Breaker breaker = byKey.get(key);
         if (breaker == null) {
-            return locked(() -> add(key));
+            // A URL's login is no part of a breaker's name, so URLs that differ only in it share one.
+            String shown = Credentials.hide(key);
+            breaker = byKey.get(shown);
+            if (breaker == null) {
+                return locked(() -> add(shown));
+            }
         }
         if (!breaker.recentlyUsed) {
             breaker.recentlyUsed = true;

@@ -15,9 +15,12 @@ public final class LastGood extends Fallback {
 
     Step<Call> remembering(Step<Call> primary) {
         return call -> {
-            Object entry = call.cacheKey(key);
+            EntryKey entry = call.cacheKey(key);
             return primary.run(call).then(outcome -> {
-                if (entry != null && outcome.kind == Outcome.Kind.SUCCESS && outcome.isWorthKeeping()) {
+                if (entry != null
+                        && outcome.kind == Outcome.Kind.SUCCESS
+                        && outcome.isWorthKeeping()
+                        && entry.isIntact(call.rule)) {
                     cache.put(entry, outcome.value());
                 }
                 return outcome;
@@ -27,7 +30,7 @@ public final class LastGood extends Fallback {
 
     @Override
     Pending answer(Call call) {
-        Object entry = call.cacheKey(key);
+        EntryKey entry = call.cacheKey(key);
         Outcome kept = entry == null ? null : cache.get(entry);
         return kept == null ? Outcome.SKIPPED : kept;
     }

@@ -63,7 +63,7 @@ public final class Plan {
             run = injection.around(run);
         }
         if (timeout != null) {
-            run = timeout.around(run, observing, style != null);
+            run = timeout.around(run, observing);
         }
         Step<Call> call = onPermit(breaker, setsUp ? SetUp.around(run) : run);
         if (retry != null) {

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResultCache {
     /** The idempotent calls that are running, which like the results must outlast a reload. */
-    final ConcurrentMap<Object, Idempotency.Flight> flights = new ConcurrentHashMap<>();
+    final ConcurrentMap<EntryKey, Idempotency.Flight> flights = new ConcurrentHashMap<>();
 
     private final Clock clock;
-    private final Map<Object, Entry> oldestFirst = new LinkedHashMap<>();
+    private final Map<EntryKey, Entry> oldestFirst = new LinkedHashMap<>();
 
     /** Not a monitor: the keys' {@code equals} is the app's code, and might park a virtual thread. */
     private final Lock lock = new ReentrantLock();
@@ -39,7 +39,7 @@ public final class ResultCache {
     }
 
     @Nullable
-    Outcome get(Object key) {
+    Outcome get(EntryKey key) {
         lock.lock();
         try {
             dropOldest();
@@ -50,7 +50,7 @@ public final class ResultCache {
         }
     }
 
-    void put(Object key, @Nullable Object value) {
+    void put(EntryKey key, @Nullable Object value) {
         lock.lock();
         try {
             oldestFirst.remove(key);

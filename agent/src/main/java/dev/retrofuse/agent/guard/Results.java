@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which results hold a resource or can be read only once. */
@@ -40,7 +41,14 @@ final class Results {
         if (result == null) {
             return true;
         }
-        if (result instanceof AutoCloseable || result instanceof Iterator || result instanceof Enumeration) {
+        if (result instanceof Optional) {
+            return canBeShared(((Optional<?>) result).orElse(null));
+        }
+        // A future that nobody has followed may yet turn out to be a failure.
+        if (result instanceof AutoCloseable
+                || result instanceof Iterator
+                || result instanceof Enumeration
+                || result instanceof Future) {
             return false;
         }
         Method body = BODY.get(result.getClass()).orElse(null);
@@ -55,6 +63,8 @@ final class Results {
         try {
             if (result instanceof AutoCloseable) {
                 ((AutoCloseable) result).close();
+            } else if (result instanceof Optional) {
+                close(((Optional<?>) result).orElse(null));
             } else if (result != null) {
                 closeBody(result);
             }

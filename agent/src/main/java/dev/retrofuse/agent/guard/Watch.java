@@ -45,6 +45,14 @@ final class Watch implements Runnable {
         }
     }
 
+    void passOnIfInTime(Pending running, Promise first) {
+        running.whenDone(outcome -> {
+            if (stop()) {
+                first.complete(outcome);
+            }
+        });
+    }
+
     /** True if the attempt was in time. */
     boolean stop() {
         alarm.cancel();

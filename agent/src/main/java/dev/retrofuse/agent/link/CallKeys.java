@@ -1,15 +1,18 @@
 package dev.retrofuse.agent.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.KeyPart;
 import dev.retrofuse.agent.config.ValuePath;
 import dev.retrofuse.agent.guard.CacheKey;
 import dev.retrofuse.agent.guard.Frame;
 import dev.retrofuse.agent.guard.Guard;
-import dev.retrofuse.internal.Credentials;
 import java.lang.reflect.Array;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +47,13 @@ final class CallKeys {
 
     static CacheKey forCache(CacheSpec cache, Target target) {
         if (cache.isKeyedByAllArguments()) {
-            return call -> (List<?>) frozen(call.arguments);
+            return call -> {
+                List<@Nullable Object> parts = new ArrayList<>(call.arguments.length);
+                for (Object argument : call.arguments) {
+                    parts.add(comparable(argument, target));
+                }
+                return parts;
+            };
         }
         PathReader[] readers = readers(cache.key, target);
         return call -> {
@@ -54,7 +63,7 @@ final class CallKeys {
                 if (part == null) {
                     return null;
                 }
-                parts.add(frozen(part));
+                parts.add(reader.startsAtArgument() ? comparable(part, target) : frozen(part));
             }
             return parts;
         };
@@ -76,25 +85,47 @@ final class CallKeys {
 
     static @Nullable String text(@Nullable Object value, PathReader reader) {
         try {
-            String text =
-                    value == null ? null : value instanceof String ? (String) value : String.valueOf(frozen(value));
-            return text == null ? null : Credentials.hide(text);
+            if (value == null || value instanceof String) {
+                return (String) value;
+            }
+            String text = String.valueOf(frozen(value));
+            if (reader.startsAtArgument() && text.startsWith(value.getClass().getName() + "@")) {
+                reader.warn("gives a " + value.getClass().getName()
+                        + ", which has no toString, so each object gets a breaker of its own");
+            }
+            return text;
         } catch (RuntimeException brokenToString) {
             reader.report(brokenToString);
             return null;
         }
     }
 
+    private static @Nullable Object comparable(@Nullable Object argument, Target target) {
+        Object part = frozen(argument);
+        if (part != null
+                && !(part instanceof Enum || part instanceof Class)
+                && part.hashCode() == System.identityHashCode(part)) {
+            target.problem(
+                    "key",
+                    part.getClass().getName() + " has no equals, so only the very same object finds a cached result");
+        }
+        return part;
+    }
+
     /** Copies arrays and collections, so that they compare by content and the app can go on to change its own. */
     private static @Nullable Object frozen(@Nullable Object value) {
-        if (value instanceof List) {
-            return frozen(((List<?>) value).toArray());
-        }
-        if (value instanceof Set) {
-            return new LinkedHashSet<>((Set<?>) value);
+        if (value instanceof Collection) {
+            List<?> items = (List<?>) requireNonNull(frozen(((Collection<?>) value).toArray()));
+            return value instanceof Set ? new LinkedHashSet<>(items) : items;
         }
         if (value instanceof Map) {
-            return new LinkedHashMap<>((Map<?, ?>) value);
+            Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+            ((Map<?, ?>) value).forEach((key, item) -> copy.put(frozen(key), frozen(item)));
+            return copy;
+        }
+        if (value instanceof URL) {
+            // Its own equals looks the host up, and takes two sites on one address for the same.
+            return ((URL) value).toExternalForm();
         }
         if (value instanceof byte[]) {
             return Base64.getEncoder().encodeToString((byte[]) value);

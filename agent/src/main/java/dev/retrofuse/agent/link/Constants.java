@@ -1,6 +1,9 @@
 package dev.retrofuse.agent.link;
 
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -22,6 +25,10 @@ final class Constants {
         }
         if (type == void.class || type == Void.class) {
             throw new Unfit("expected \"value: null\", since " + target.woven + " returns nothing; found " + json);
+        }
+        Type wanted = target.returned.value();
+        if (wanted instanceof TypeVariable && ((TypeVariable<?>) wanted).getGenericDeclaration() instanceof Method) {
+            throw new Unfit("each caller of " + target.woven + " chooses its return type, so no one value can fit");
         }
         ValueBinder binder = new ValueBinder(json, target);
         if (!target.live) {

@@ -92,6 +92,15 @@ final class PathReader {
         }
     }
 
+    /** Arguments come and go, whereas the object that this or a bean reaches may well be the same each time. */
+    boolean startsAtArgument() {
+        return path.root == ValuePath.Root.ARGS;
+    }
+
+    void warn(String what) {
+        target.problem(key, path + " " + what);
+    }
+
     private @Nullable Object root(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
         switch (path.root) {
             case THIS:

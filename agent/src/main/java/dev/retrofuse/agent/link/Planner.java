@@ -132,6 +132,9 @@ final class Planner {
         if (target.returned.isStream()) {
             throw new Unfit(target.woven + " returns a stream or an AutoCloseable, and those are never kept");
         }
+        if (target.returned.isAsyncButNotFollowed()) {
+            throw new Unfit("nothing is kept, since the agent cannot see how a call of " + target.woven + " ends");
+        }
         return rule.cache(settings, target.subject, target.woven);
     }
 

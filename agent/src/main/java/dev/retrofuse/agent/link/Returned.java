@@ -38,7 +38,13 @@ final class Returned {
 
     final Class<?> declaredBy;
 
+    /** A Kotlin {@code suspend} function, whose real result goes to its last parameter. */
+    private final boolean suspends;
+
     Returned(Member method, Class<?> subject) {
+        int parameters = method.type.parameterCount();
+        suspends = parameters > 0
+                && method.type.parameterType(parameters - 1).getName().equals("kotlin.coroutines.Continuation");
         raw = method.type.returnType();
         Member source = withGenerics(method, subject);
         generic = source.genericReturn;
@@ -61,6 +67,13 @@ final class Returned {
 
     boolean isAsync() {
         return isStage() || raw.getName().equals(MONO) || isFlux();
+    }
+
+    boolean isAsyncButNotFollowed() {
+        return suspends
+                || (!isAsync()
+                        && ClassFiles.supertypes(raw).stream()
+                                .anyMatch(type -> OTHER_ASYNC_TYPES.stream().anyMatch(type.getName()::startsWith)));
     }
 
     boolean isFlux() {
@@ -93,12 +106,11 @@ final class Returned {
                     ? new StageStyle()
                     : ReactorLoader.style(raw, isFlux() ? "FluxStyle" : "MonoStyle");
         }
-        boolean unsupported = ClassFiles.supertypes(raw).stream()
-                .anyMatch(type -> OTHER_ASYNC_TYPES.stream().anyMatch(type.getName()::startsWith));
-        if (unsupported) {
+        if (isAsyncButNotFollowed()) {
             target.problem(
                     "method",
-                    target.woven + " returns " + raw.getName() + ", an async type that is not followed: only what the"
+                    target.woven + " returns " + (suspends ? "through a Kotlin Continuation" : raw.getName())
+                            + ", an async type that is not followed: only what the"
                             + " method itself throws is counted, and not how the result completes");
         }
         return null;

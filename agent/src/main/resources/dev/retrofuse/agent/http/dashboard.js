@@ -142,6 +142,7 @@ function breakerRow(breaker, _, shown) {
       badge(breaker.state),
       html('span', {}, span('name', breaker.name),
         breaker.forced && span('tag', 'forced'), breaker.observed && span('tag', 'observing'),
+        breaker.openedByFleet && span('tag', 'by the fleet'),
         span('note muted', note(breaker))),
       plot(histories.get(breaker.name)),
       OUTCOMES.map(outcome => number(breaker[`${outcome}Calls`]))),
@@ -195,6 +196,9 @@ function showAlerts() {
   show('alerts',
     !reachable && notice('FAILED', 'The agent does not answer.', `This is how things stood at ${clock(report.time)}.`),
     report.lastReloadError && notice('FAILED', 'The config was not reloaded.', report.lastReloadError),
+    report.fleet && (report.fleet.connected
+      ? notice('ACTIVE', 'Connected to the fleet:', `group ${report.fleet.group}, quorum ${report.fleet.quorum}.`)
+      : notice('FAILED', 'Not connected to the fleet.', 'This JVM is on its own until Redis is back.')),
     aboutRules('FAILED', 'Injecting faults on purpose:', rule => rule.injecting),
     aboutRules('FAILED', 'Rules with problems:', rule => rule.problems.length),
     aboutRules('WAITING', 'Rules that protect nothing yet:', rule => standing(rule) === 'WAITING'));

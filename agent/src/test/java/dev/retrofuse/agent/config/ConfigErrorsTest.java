@@ -69,6 +69,7 @@ class ConfigErrorsTest {
             {method: a.B#c, record-results: {result.code: 5xx}} | write the range as 500..599
             {method: a.B#c, fallbacks: [replica]}             | each entry is one of "method: name"
             {method: a.B#c, fallbacks: {method: d, value: 0}} | exactly one of method, last-good and value
+            {method: a.B#c, inject: null}                     | inject: has nothing under it
             {name: lonely}                                    | missing key "method"
             method: "a.B#c                                    | a quote opens here and is never closed
             """)
@@ -159,5 +160,20 @@ class ConfigErrorsTest {
         Path file = Files.writeString(folder.resolve("big.yaml"), "#\n".repeat(2 << 20) + "#");
 
         assertThatThrownBy(() -> ConfigFile.read(file)).hasMessageEndingWith("big.yaml: over the limit of 4 MB");
+    }
+
+    @Test
+    void whatComesWithTextPastedFromAPageIsNamed() {
+        assertThat(Configs.errors("```yaml\nprotect: []\n```")).contains(":1: ", "Markdown fence");
+        assertThat(Configs.errors("breakers:\n  b:\n    threshold:\u00A05\n    max-keys: 1"))
+                .contains(":3: a no-break space");
+    }
+
+    @Test
+    void anEmptyBreakerNameIsOneError() {
+        assertThat(Configs.errors("protect: [{method: a.B#c, breaker: }]").lines())
+                .singleElement()
+                .asString()
+                .contains("needs a value");
     }
 }

@@ -3,6 +3,7 @@ package dev.retrofuse.it.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retrofuse.it.RedisServer;
 import dev.retrofuse.testing.Needs;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import redis.clients.jedis.Jedis;
 
 /** The page, in headless Chromium. */
 class DashboardIT {
@@ -147,5 +149,24 @@ class DashboardIT {
 
     private static void soon(ThrowingRunnable assertion) {
         await().atMost(Shop.PATIENCE).untilAsserted(assertion);
+    }
+
+    @Test
+    void itShowsTheFleetsConnectionAndWhatTheFleetOpened() throws Exception {
+        try (RedisServer redis = new RedisServer(folder);
+                Shop shop = new Shop(
+                        folder, Shop.CONFIG + "\nfleet: {url: '" + redis.url() + "', group: shops, quorum: 1}")) {
+            shop.call("eu");
+            browser.get(shop.address().toString());
+            soon(() -> assertThat(texts("#alerts b")).contains("Not connected to the fleet. "));
+
+            try (Jedis client = redis.start().client()) {
+                soon(() -> assertThat(texts("#alerts p")).contains("Connected to the fleet: group shops, quorum 1."));
+                client.publish(
+                        "retrofuse:1:{shops}:db0", (System.currentTimeMillis() + 600_000) + "|1|other|1|pricing[eu]");
+            }
+
+            soon(() -> assertThat(texts("#breakers summary .tag")).containsExactly("by the fleet"));
+        }
     }
 }

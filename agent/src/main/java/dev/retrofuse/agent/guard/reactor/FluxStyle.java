@@ -60,7 +60,7 @@ public final class FluxStyle extends ReactorStyle {
         }
         Source source = new Source(attempt, (Downstream) requireNonNull(attempt.call.attachment));
         attempt.cancellation().onCancel(source::stop);
-        ((Publisher<?>) returned).subscribe(source);
+        attempt.inside(() -> ((Publisher<?>) returned).subscribe(source));
         return source.ending;
     }
 
@@ -131,7 +131,7 @@ public final class FluxStyle extends ReactorStyle {
         protected void hookOnNext(Object item) {
             if (emitted || attempt.firstItem()) {
                 emitted = true;
-                downstream.sink.next(item);
+                attempt.outside(() -> downstream.sink.next(item));
             } else {
                 Operators.onDiscard(item, downstream.context);
                 stop();
