@@ -234,8 +234,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <!-- Fallbacks and paths reach private members by name. -->
-                    <arg>${errorprone} -Xep:UnusedMethod:OFF -Xep:UnusedVariable:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=none</arg>
+                    <!-- Fallbacks and paths reach private members by name; fixtures fail and yield on purpose. -->
+                    <arg>${errorprone} -Xep:UnusedMethod:OFF -Xep:UnusedVariable:OFF -Xep:DoNotCallSuggester:OFF -Xep:ThreadPriorityCheck:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=none</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,9 +1,9 @@
 package dev.retrofuse.benchmarks;
 
-import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.Locale;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.Result;
@@ -33,7 +33,10 @@ public final class Calls {
     static ChainedOptionsBuilder jmh(String include, Object config) {
         return new OptionsBuilder()
                 .include(include)
-                .jvmArgs(Processes.agent(config), "-Dretrofuse.log-level=error", "-Dcsp.sentinel.log.dir=benchmarks/target")
+                .jvmArgs(
+                        Processes.agent(config),
+                        "-Dretrofuse.log-level=error",
+                        "-Dcsp.sentinel.log.dir=benchmarks/target")
                 .mode(Mode.AverageTime)
                 .timeUnit(NANOSECONDS)
                 .forks(1)
@@ -56,7 +59,8 @@ public final class Calls {
                     run.getParams().getBenchmark().replace("dev.retrofuse.benchmarks.", ""),
                     time.getScore(),
                     time.getScoreError(),
-                    requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+                    requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))
+                            .getScore());
         }
     }
 }

@@ -34,7 +34,9 @@ public class Dependency {
 
     /** Fails a benchmark that has, by some mistake, measured an unguarded method. */
     static void checkCounted(String breaker, ToLongFunction<BreakerSnapshot> total) {
-        if (total.applyAsLong(BreakerRegistry.global().find(breaker).orElseThrow().snapshot()) < 1000) {
+        if (total.applyAsLong(
+                        BreakerRegistry.global().find(breaker).orElseThrow().snapshot())
+                < 1000) {
             throw new IllegalStateException("the agent did not count the calls on " + breaker);
         }
     }

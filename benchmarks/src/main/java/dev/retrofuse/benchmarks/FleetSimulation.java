@@ -1,32 +1,32 @@
 package dev.retrofuse.benchmarks;
 
-import java.util.ArrayList;
-import dev.retrofuse.agent.status.Board;
-import java.util.function.BooleanSupplier;
-import dev.retrofuse.CircuitState;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.retrofuse.internal.DaemonThreads;
-import dev.retrofuse.internal.Failure;
-import dev.retrofuse.agent.fleet.Fleet;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import dev.retrofuse.agent.jvm.Log;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.retrofuse.internal.Permit;
-import java.util.Random;
-import dev.retrofuse.agent.fleet.RedisAddress;
-import dev.retrofuse.agent.guard.Scheduler;
-import java.net.ServerSocket;
-import dev.retrofuse.internal.Settings;
-import dev.retrofuse.agent.guard.Tuning;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.fleet.Fleet;
+import dev.retrofuse.agent.fleet.RedisAddress;
 import dev.retrofuse.agent.guard.Breaker;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.internal.DaemonThreads;
+import dev.retrofuse.internal.Failure;
+import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.Settings;
 import dev.retrofuse.internal.Transition.Trigger;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import redis.clients.jedis.Jedis;
 
 /** 200 members in this one JVM, each with the agent's own breakers and fleet code and its own connections to Redis. */
@@ -73,13 +73,19 @@ public final class FleetSimulation {
         System.out.println("calls that reach the dead dependency, each member alone: " + callsUntilAllAreOpen("alone"));
         List<Fleet> fleet = new ArrayList<>();
         for (Board board : boards) {
-            fleet.add(Fleet.join(new RedisAddress("127.0.0.1", port, 0, false), "simulation", QUORUM, "member" + fleet.size(), board));
+            fleet.add(Fleet.join(
+                    new RedisAddress("127.0.0.1", port, 0, false),
+                    "simulation",
+                    QUORUM,
+                    "member" + fleet.size(),
+                    board));
         }
         waitUntil(() -> fleet.stream().allMatch(Fleet::isConnected));
         try (Jedis redis = new Jedis("127.0.0.1", port)) {
             long before = commands(redis);
             Thread.sleep(15_000);
-            System.out.println("Redis commands a second when healthy: " + Math.round((commands(redis) - before - 1) / 15.0));
+            System.out.println(
+                    "Redis commands a second when healthy: " + Math.round((commands(redis) - before - 1) / 15.0));
         }
         List<Double> first = new ArrayList<>();
         List<Double> last = new ArrayList<>();
@@ -91,7 +97,10 @@ public final class FleetSimulation {
         System.out.printf(
                 Locale.ROOT,
                 "ms from the deciding failure to open, %d outages: first member median %.1f; last member median %.1f, worst %.1f%n",
-                OUTAGES, Processes.median(first), Processes.median(last), Collections.max(last));
+                OUTAGES,
+                Processes.median(first),
+                Processes.median(last),
+                Collections.max(last));
         System.out.println("calls that reach the dead dependency, in the fleet: " + callsUntilAllAreOpen("together"));
     }
 
@@ -115,7 +124,8 @@ public final class FleetSimulation {
         List<Breaker> breakers = newBreakers(name);
         Random random = new Random(1);
         int reached = 0;
-        for (long due = System.nanoTime(); breakers.stream().anyMatch(each -> each.read().state == CircuitState.CLOSED); ) {
+        for (long due = System.nanoTime();
+                breakers.stream().anyMatch(each -> each.read().state == CircuitState.CLOSED); ) {
             due += SECONDS.toNanos(1) / ((long) MEMBERS * CALLS_PER_SECOND_EACH);
             LockSupport.parkNanos(due - System.nanoTime());
             reached += call(breakers.get(random.nextInt(MEMBERS))) ? 1 : 0;
@@ -134,7 +144,8 @@ public final class FleetSimulation {
     private List<Breaker> newBreakers(String name) {
         List<Breaker> breakers = new ArrayList<>();
         for (Board board : boards) {
-            Breaker breaker = new Breaker(name, new Tuning(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
+            Breaker breaker =
+                    new Breaker(name, new Tuning(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
             board.add(breaker);
             breakers.add(breaker);
         }

@@ -1,9 +1,5 @@
 package dev.retrofuse.benchmarks;
 
-import dev.retrofuse.BreakerSnapshot;
-import java.util.List;
-import java.util.function.Supplier;
-
 import com.alibaba.csp.sentinel.Entry;
 import com.alibaba.csp.sentinel.SphU;
 import com.alibaba.csp.sentinel.slots.block.BlockException;
@@ -13,8 +9,11 @@ import com.alibaba.csp.sentinel.slots.block.degrade.DegradeRuleManager;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.function.CheckedSupplier;
+import dev.retrofuse.BreakerSnapshot;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.smallrye.faulttolerance.api.TypedGuard;
+import java.util.List;
+import java.util.function.Supplier;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -95,8 +94,9 @@ public class HealthyCall {
     @State(Scope.Benchmark)
     public static class FailsafeLibrary {
         final CheckedSupplier<String> body = new Dependency()::bare;
-        final FailsafeExecutor<String> executor = Failsafe.with(List.of(
-                dev.failsafe.CircuitBreaker.<String>builder().withFailureThreshold(50, 100).build()));
+        final FailsafeExecutor<String> executor = Failsafe.with(List.of(dev.failsafe.CircuitBreaker.<String>builder()
+                .withFailureThreshold(50, 100)
+                .build()));
     }
 
     /** It has only a window of time. */

@@ -1,10 +1,9 @@
 package dev.retrofuse.benchmarks;
 
 import dev.retrofuse.BreakerSnapshot;
-import java.util.stream.IntStream;
-import java.util.function.Supplier;
-
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -17,7 +16,8 @@ public class KeyedCall {
     private final Dependency dependency = new Dependency();
     private final Supplier<String> body = dependency::bare;
     private final CircuitBreakerRegistry registry = CircuitBreakerRegistry.ofDefaults();
-    private final String[] hosts = IntStream.range(0, 8).mapToObj(i -> "host" + i + ".example.com").toArray(String[]::new);
+    private final String[] hosts =
+            IntStream.range(0, 8).mapToObj(i -> "host" + i + ".example.com").toArray(String[]::new);
     private int next;
 
     @Benchmark

@@ -1,21 +1,22 @@
 package dev.retrofuse.benchmarks;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
-import java.util.concurrent.Callable;
-import java.util.Collections;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The demo's service under load while its upstream answers every request with an error, as fast as it can. */
 public final class Outage {
@@ -34,11 +35,16 @@ public final class Outage {
 
     private static void measure(String title, List<String> options) throws Exception {
         System.setProperty("http.maxConnections", String.valueOf(CLIENTS));
-        Process jvm = Processes.start(options, "-jar", "demo-app/target/demo-app.jar", Processes.SCRATCH.resolve("template.txt").toString());
+        Process jvm = Processes.start(
+                options,
+                "-jar",
+                "demo-app/target/demo-app.jar",
+                Processes.SCRATCH.resolve("template.txt").toString());
         try {
             BufferedReader announced = jvm.inputReader(UTF_8);
             URI upstream = URI.create(announced.readLine().substring("upstream ".length()));
-            URI price = URI.create(announced.readLine().substring("service ".length())).resolve("/prices/kettle");
+            URI price = URI.create(announced.readLine().substring("service ".length()))
+                    .resolve("/prices/kettle");
             send("GET", price);
             send("POST", upstream.resolve("/fail"));
             load(price, WARM_UP);

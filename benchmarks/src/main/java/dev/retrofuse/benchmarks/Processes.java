@@ -1,12 +1,13 @@
 package dev.retrofuse.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Starts the JVMs that are measured from outside. */
 final class Processes {
@@ -20,10 +21,13 @@ final class Processes {
     }
 
     static Process start(List<String> options, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(options);
         command.addAll(List.of(arguments));
-        return new ProcessBuilder(command).redirectError(SCRATCH.resolve("stderr.txt").toFile()).start();
+        return new ProcessBuilder(command)
+                .redirectError(SCRATCH.resolve("stderr.txt").toFile())
+                .start();
     }
 
     /** Runs a main class that prints one number. */
@@ -42,6 +46,10 @@ final class Processes {
     }
 
     static double percentile(Collection<Double> values, double share) {
-        return values.stream().sorted().skip((long) (values.size() * share)).findFirst().orElseThrow();
+        return values.stream()
+                .sorted()
+                .skip((long) (values.size() * share))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,12 +1,11 @@
 package dev.retrofuse.benchmarks;
 
 import dev.retrofuse.BreakerSnapshot;
-import java.time.Duration;
-import java.util.function.Supplier;
-
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.time.Duration;
+import java.util.function.Supplier;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;

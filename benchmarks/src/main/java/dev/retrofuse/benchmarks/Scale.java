@@ -1,17 +1,16 @@
 package dev.retrofuse.benchmarks;
 
-import java.util.ArrayList;
 import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.description.modifier.Visibility;
 import net.bytebuddy.dynamic.DynamicType;
@@ -37,7 +36,8 @@ public class Scale {
     private String[] hosts = {};
     private int next;
 
-    public static void main(String[] arguments) throws IOException, RunnerException, InterruptedException, ConfigException {
+    public static void main(String[] arguments)
+            throws IOException, RunnerException, InterruptedException, ConfigException {
         for (int size : new int[] {10, 10_000}) {
             Calls.print(size + " of each", Calls.jmh("Scale.", config(size)).param("size", String.valueOf(size)));
         }
@@ -53,7 +53,8 @@ public class Scale {
             System.out.printf(Locale.ROOT, "reading %,d rules: %.1f ms%n", rules, Processes.median(millis));
         }
         for (String settings : List.of("", ", failure-rate: 50%, slow-call: 1m")) {
-            Path file = Files.writeString(Processes.SCRATCH.resolve("memory.yaml"), """
+            Path file = Files.writeString(
+                    Processes.SCRATCH.resolve("memory.yaml"), """
                     breakers: {hosts: {max-keys: 20000%s}}
                     protect: [{method: %s#keyed, breaker: hosts, key: "args[0]"}]
                     """.formatted(settings, Dependency.class.getName()));
@@ -66,11 +67,14 @@ public class Scale {
     @Setup
     public void weaveEveryRule() {
         for (int first = 0; first < size - 2; first += METHODS_PER_CLASS) {
-            DynamicType.Builder<Object> type = new ByteBuddy().subclass(Object.class).name("generated.Client" + first / METHODS_PER_CLASS);
+            DynamicType.Builder<Object> type =
+                    new ByteBuddy().subclass(Object.class).name("generated.Client" + first / METHODS_PER_CLASS);
             for (int i = first; i < first + METHODS_PER_CLASS; i++) {
-                type = type.defineMethod("call" + i, int.class, Visibility.PUBLIC).intercept(FixedValue.value(i));
+                type = type.defineMethod("call" + i, int.class, Visibility.PUBLIC)
+                        .intercept(FixedValue.value(i));
             }
-            otherProtectedClasses.add(type.make().load(getClass().getClassLoader()).getLoaded());
+            otherProtectedClasses.add(
+                    type.make().load(getClass().getClassLoader()).getLoaded());
         }
         hosts = IntStream.range(0, size).mapToObj(i -> "host" + i).toArray(String[]::new);
         Stream.of(hosts).forEach(dependency::keyed);

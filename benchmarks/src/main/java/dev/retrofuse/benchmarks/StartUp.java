@@ -1,19 +1,19 @@
 package dev.retrofuse.benchmarks;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -21,7 +21,9 @@ import java.util.zip.ZipFile;
 public final class StartUp {
     private static final int RUNS = 11;
     private static final int CLASSES = 6000;
-    private static final String[] COMMON_NAMES = {"fetch", "execute", "send", "query", "load", "call", "get", "find", "save", "run"};
+    private static final String[] COMMON_NAMES = {
+        "fetch", "execute", "send", "query", "load", "call", "get", "find", "save", "run"
+    };
 
     private StartUp() {}
 
@@ -29,16 +31,19 @@ public final class StartUp {
         Map<String, List<String>> variants = new LinkedHashMap<>();
         variants.put("no agent", List.of());
         variants.put("Retrofuse", List.of(Processes.agent("benchmarks/retrofuse.yaml")));
-        variants.put("OpenTelemetry", List.of(
-                "-javaagent:benchmarks/target/opentelemetry-javaagent.jar",
-                "-Dotel.traces.exporter=none",
-                "-Dotel.metrics.exporter=none",
-                "-Dotel.logs.exporter=none"));
+        variants.put(
+                "OpenTelemetry",
+                List.of(
+                        "-javaagent:benchmarks/target/opentelemetry-javaagent.jar",
+                        "-Dotel.traces.exporter=none",
+                        "-Dotel.metrics.exporter=none",
+                        "-Dotel.logs.exporter=none"));
         Map<String, List<Double>> samples = new LinkedHashMap<>();
         for (int run = 0; run < RUNS; run++) {
             for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
                 long start = System.nanoTime();
-                double megabytes = Processes.measure(variant.getValue(), "benchmarks/target/classes", OneCall.class, "");
+                double megabytes =
+                        Processes.measure(variant.getValue(), "benchmarks/target/classes", OneCall.class, "");
                 add(samples, variant.getKey() + ", ms from launch to exit", (System.nanoTime() - start) / 1e6);
                 add(samples, variant.getKey() + ", peak resident MB", megabytes);
             }
@@ -46,13 +51,25 @@ public final class StartUp {
         String rules = IntStream.range(0, 100)
                 .mapToObj(i -> "  - method: com.acme.Client" + i + "#" + COMMON_NAMES[i % COMMON_NAMES.length] + "\n")
                 .collect(Collectors.joining("", "protect:\n", ""));
-        List<String> agent = List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve("hundred.yaml"), rules)));
+        List<String> agent =
+                List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve("hundred.yaml"), rules)));
         for (int run = 0; run < RUNS; run++) {
-            add(samples, "no agent, ms to load 6,000 classes", Processes.measure(List.of(), Processes.CLASS_PATH, ManyClasses.class, ""));
-            add(samples, "100 rules, ms to load 6,000 classes", Processes.measure(agent, Processes.CLASS_PATH, ManyClasses.class, ""));
+            add(
+                    samples,
+                    "no agent, ms to load 6,000 classes",
+                    Processes.measure(List.of(), Processes.CLASS_PATH, ManyClasses.class, ""));
+            add(
+                    samples,
+                    "100 rules, ms to load 6,000 classes",
+                    Processes.measure(agent, Processes.CLASS_PATH, ManyClasses.class, ""));
         }
         samples.forEach((name, values) -> System.out.printf(
-                Locale.ROOT, "%-44s %7.0f  (%.0f to %.0f)%n", name, Processes.median(values), Collections.min(values), Collections.max(values)));
+                Locale.ROOT,
+                "%-44s %7.0f  (%.0f to %.0f)%n",
+                name,
+                Processes.median(values),
+                Collections.min(values),
+                Collections.max(values)));
     }
 
     private static void add(Map<String, List<Double>> samples, String name, double value) {
@@ -67,7 +84,9 @@ public final class StartUp {
             new Dependency().consecutive();
             for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
                 if (line.startsWith("VmHWM:")) {
-                    System.out.println(Integer.parseInt(line.substring(6, line.length() - 2).trim()) / 1024.0);
+                    System.out.println(Integer.parseInt(
+                                    line.substring(6, line.length() - 2).trim())
+                            / 1024.0);
                 }
             }
         }
@@ -85,12 +104,14 @@ public final class StartUp {
                         jar.stream()
                                 .map(ZipEntry::getName)
                                 .filter(name -> name.endsWith(".class") && !name.contains("-"))
-                                .forEach(name -> names.add(name.substring(0, name.length() - 6).replace('/', '.')));
+                                .forEach(name -> names.add(
+                                        name.substring(0, name.length() - 6).replace('/', '.')));
                     }
                 }
             }
             long start = System.nanoTime();
-            long loaded = names.stream().filter(ManyClasses::load).limit(CLASSES).count();
+            long loaded =
+                    names.stream().filter(ManyClasses::load).limit(CLASSES).count();
             if (loaded < CLASSES) {
                 throw new IllegalStateException("only " + loaded + " classes to load");
             }
