@@ -7,14 +7,12 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -71,14 +69,14 @@ public final class ConfigFile {
 
     Node tree(Variables variables, Errors errors) {
         TreeBuilder tree = new TreeBuilder(variables, errors);
-        try (BufferedReader reader = new BufferedReader(new UnicodeReader(new ByteArrayInputStream(bytes)))) {
-            String text = reader.lines().collect(Collectors.joining("\n", "", "\n"));
+        try {
+            String text = text();
             if (path.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
                 JsonSyntax.read(text, tree);
             } else {
                 YamlSyntax.read(text, tree);
             }
-        } catch (IOException | UncheckedIOException undecodable) {
+        } catch (IOException undecodable) {
             String lenient = new String(bytes, UTF_8);
             throw new Mistake(
                     YamlSyntax.lineOf(lenient, lenient.indexOf('\uFFFD')), "not valid UTF-8; save the file as UTF-8");
@@ -89,6 +87,17 @@ public final class ConfigFile {
                     1, "the file is empty; the smallest config is protect: [{method: com.acme.PriceClient#fetch}]");
         }
         return root;
+    }
+
+    /** With every line ended by a line feed. Joining a stream of lines would hold each as an object of its own. */
+    private String text() throws IOException {
+        StringBuilder text = new StringBuilder(bytes.length + 1);
+        try (BufferedReader reader = new BufferedReader(new UnicodeReader(new ByteArrayInputStream(bytes)))) {
+            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+                text.append(line).append('\n');
+            }
+        }
+        return text.toString();
     }
 
     @Override

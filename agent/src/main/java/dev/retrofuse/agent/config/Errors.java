@@ -9,6 +9,7 @@ import java.util.TreeMap;
 /** Collects a file's errors, so that one run shows them all. */
 final class Errors {
     private static final int MAX_ERRORS = 100;
+    private static final int MAX_LENGTH = 600;
 
     private final String fileName;
     private final SortedMap<Integer, Set<String>> byLine = new TreeMap<>();
@@ -20,7 +21,7 @@ final class Errors {
 
     void add(int line, String message) {
         if (++count <= MAX_ERRORS) {
-            byLine.computeIfAbsent(line, unused -> new LinkedHashSet<>()).add(message);
+            byLine.computeIfAbsent(line, unused -> new LinkedHashSet<>()).add(shortLine(message));
         }
     }
 
@@ -43,5 +44,14 @@ final class Errors {
             report.add(fileName + ": and " + (count - MAX_ERRORS) + " more errors");
         }
         return new ConfigException(report.toString());
+    }
+
+    /** A message may hold a name from the file, or a parser's own words. Its end has the fix, so the middle goes. */
+    private static String shortLine(String message) {
+        int half = MAX_LENGTH / 2;
+        return Mistake.visible(
+                message.length() <= MAX_LENGTH
+                        ? message
+                        : message.substring(0, half) + "..." + message.substring(message.length() - half));
     }
 }

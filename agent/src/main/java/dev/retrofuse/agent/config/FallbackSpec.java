@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code fallbacks}. Exactly one of {@link #method}, {@link #lastGood} and {@link #valueJson} is set. */
 public final class FallbackSpec {
+    /** Each method entry repeats the name, so without a bound the memory would be quadratic in the file's size. */
+    private static final int MAX_RULE_NAME = 256;
+
     /** From 1. */
     public final int position;
 
@@ -29,6 +32,10 @@ public final class FallbackSpec {
         method = section.optional("method", name -> MethodName.parse(name.text()));
         lastGood = section.section("last-good", Keys.LAST_GOOD, cache -> new CacheSpec(cache, "max-age", "10m"));
         valueJson = section.optional("value", value -> JsonSyntax.write(value));
+        if (method != null && rule.length() > MAX_RULE_NAME) {
+            throw new Mistake("a fallback's breaker is named after its rule; give the rule a \"name\" of at most "
+                    + MAX_RULE_NAME + " characters");
+        }
         breaker = method == null ? "" : section.orDefault("breaker", Node::text, rule + ".fallback-" + position);
         section.needs("breaker", section.has("method"), "method");
         if (Stream.of("method", "last-good", "value").filter(section::has).count() != 1

@@ -23,14 +23,18 @@ final class Mistake extends RuntimeException {
         String text = written.contains("://") && written.contains("@")
                 ? written.substring(0, written.indexOf("://") + 3) + written.substring(written.lastIndexOf('@') + 1)
                 : written;
-        StringBuilder quoted = new StringBuilder("\"");
-        for (int i = 0; i < Math.min(text.length(), MAX_QUOTED); i++) {
+        return '"' + visible(text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
+    }
+
+    static String visible(String text) {
+        StringBuilder shown = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             boolean invisible = Character.isISOControl(c)
                     || (c != ' ' && Character.isSpaceChar(c))
                     || Character.getType(c) == Character.FORMAT;
-            quoted.append(invisible ? String.format("\\u%04X", (int) c) : String.valueOf(c));
+            shown.append(invisible ? String.format("\\u%04X", (int) c) : String.valueOf(c));
         }
-        return quoted.append(text.length() > MAX_QUOTED ? "...\"" : "\"").toString();
+        return shown.toString();
     }
 }

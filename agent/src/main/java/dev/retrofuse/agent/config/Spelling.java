@@ -34,8 +34,7 @@ public final class Spelling {
         String nearest = null;
         int least = Math.min(3, Math.max(1, folded.length() / 3)) + 1;
         for (String candidate : known) {
-            String other = fold(candidate);
-            int distance = Math.abs(other.length() - folded.length()) < least ? distance(folded, other) : least;
+            int distance = distance(folded, 0, fold(candidate), 0, least);
             if (distance < least) {
                 least = distance;
                 nearest = candidate;
@@ -44,22 +43,28 @@ public final class Spelling {
         return nearest;
     }
 
-    /** Edits between two words, where swapping two neighbours is one edit. */
-    private static int distance(String a, String b) {
-        int[][] edits = new int[a.length() + 1][b.length() + 1];
-        for (int i = 0; i <= a.length(); i++) {
-            for (int j = 0; j <= b.length(); j++) {
-                if (i == 0 || j == 0) {
-                    edits[i][j] = i + j;
-                    continue;
-                }
-                int replace = edits[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
-                    edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-                }
-            }
+    /**
+     * Edits between two words from these places on, where swapping two neighbours is one edit. Counting stops at
+     * {@code enough}, which keeps the cost linear in their length.
+     */
+    private static int distance(String a, int inA, String b, int inB, int enough) {
+        int lengthGap = Math.abs((a.length() - inA) - (b.length() - inB));
+        if (lengthGap >= enough) {
+            return enough;
         }
-        return edits[a.length()][b.length()];
+        int i = inA;
+        int j = inB;
+        while (i < a.length() && j < b.length() && a.charAt(i) == b.charAt(j)) {
+            i++;
+            j++;
+        }
+        if (i == a.length() || j == b.length()) {
+            return lengthGap;
+        }
+        int rest = distance(a, i + 1, b, j + 1, enough - 1);
+        rest = distance(a, i + 1, b, j, rest);
+        rest = distance(a, i, b, j + 1, rest);
+        boolean swapped = a.regionMatches(i, b, j + 1, 1) && a.regionMatches(i + 1, b, j, 1);
+        return 1 + (swapped ? distance(a, i + 2, b, j + 2, rest) : rest);
     }
 }

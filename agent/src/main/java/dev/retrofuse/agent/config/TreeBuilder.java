@@ -12,16 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** Assembles nodes from a parser's events. It holds the limits, so no input can make a tree that is costly to walk. */
 final class TreeBuilder {
     private static final int MAX_DEPTH = 50;
-    private static final int MAX_NODES = 500_000;
-    private static final int MAX_CHARACTERS = 8 << 20;
 
     private final Variables variables;
     private final Errors errors;
     private final Deque<Open> open = new ArrayDeque<>();
     private final Map<String, Anchored> anchors = new HashMap<>();
     private @Nullable Node root;
-    private long nodes;
-    private long characters;
+    private Bulk bulk = Bulk.NONE;
 
     TreeBuilder(Variables variables, Errors errors) {
         this.variables = variables;
@@ -37,26 +34,26 @@ final class TreeBuilder {
     void scalar(int line, String written, boolean quoted, @Nullable String anchor) {
         String text = written;
         try {
-            text = variables.expand(written, MAX_CHARACTERS);
+            text = variables.expand(written, Bulk.MAX_CHARACTERS);
         } catch (Mistake mistake) {
             errors.add(line, String.valueOf(mistake.getMessage()));
         }
-        grow(line, 1, text.length(), 0);
-        add(new Anchored(Node.scalar(line, text, quoted), 1, text.length(), 0), anchor);
+        Node node = Node.scalar(line, text, quoted);
+        Bulk own = Bulk.ofScalar(node);
+        grow(line, own, 0);
+        add(new Anchored(node, own, 0), anchor);
     }
 
     void start(int line, boolean mapping, @Nullable String anchor) {
-        open.push(new Open(line, mapping, anchor, nodes, characters));
-        grow(line, 1, 0, 0);
+        open.push(new Open(line, mapping, anchor, bulk));
+        grow(line, mapping ? Bulk.MAPPING : Bulk.LIST, 0);
     }
 
     void end() {
         Open done = open.pop();
         Node node =
                 done.mapping ? Node.mapping(done.line, entries(done.children)) : Node.list(done.line, done.children);
-        add(
-                new Anchored(node, nodes - done.nodesBefore, characters - done.charactersBefore, done.height + 1),
-                done.anchor);
+        add(new Anchored(node, bulk.minus(done.before), done.height + 1), done.anchor);
     }
 
     void alias(int line, String name) {
@@ -67,19 +64,16 @@ final class TreeBuilder {
                     "no anchor " + Mistake.quote("&" + name)
                             + " ends before this line; put text that starts with \"*\" in quotes");
         }
-        grow(line, target.nodes, target.characters, target.height);
+        grow(line, target.bulk, target.height);
         add(target, null);
     }
 
-    private void grow(int line, long moreNodes, long moreCharacters, int height) {
-        nodes += moreNodes;
-        characters += moreCharacters;
+    private void grow(int line, Bulk more, int height) {
+        bulk = bulk.plus(more);
         if (open.size() + height > MAX_DEPTH) {
             throw new Mistake(line, "nested more than " + MAX_DEPTH + " levels deep");
         }
-        if (nodes > MAX_NODES || characters > MAX_CHARACTERS) {
-            throw new Mistake(line, "too large: with aliases expanded, the limit is 500,000 keys and values, and 8 MB");
-        }
+        bulk.refuseIfTooLarge(line);
     }
 
     private void add(Anchored value, @Nullable String anchor) {
@@ -127,14 +121,12 @@ final class TreeBuilder {
     /** A finished node and what it weighs each time an alias repeats it. */
     private static final class Anchored {
         final Node node;
-        final long nodes;
-        final long characters;
+        final Bulk bulk;
         final int height;
 
-        Anchored(Node node, long nodes, long characters, int height) {
+        Anchored(Node node, Bulk bulk, int height) {
             this.node = node;
-            this.nodes = nodes;
-            this.characters = characters;
+            this.bulk = bulk;
             this.height = height;
         }
     }
@@ -144,17 +136,15 @@ final class TreeBuilder {
         final int line;
         final boolean mapping;
         final @Nullable String anchor;
-        final long nodesBefore;
-        final long charactersBefore;
+        final Bulk before;
         final List<Node> children = new ArrayList<>();
         int height;
 
-        Open(int line, boolean mapping, @Nullable String anchor, long nodesBefore, long charactersBefore) {
+        Open(int line, boolean mapping, @Nullable String anchor, Bulk before) {
             this.line = line;
             this.mapping = mapping;
             this.anchor = anchor;
-            this.nodesBefore = nodesBefore;
-            this.charactersBefore = charactersBefore;
+            this.before = before;
         }
     }
 }
