@@ -29,6 +29,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.retrofuse</groupId>
+      <artifactId>retrofuse-agent</artifactId>
+      <version>${project.version}</version>
+      <classifier>internals</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>

@@ -1,0 +1,34 @@
+package dev.retrofuse.agent.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retrofuse.testing.Jvm;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Any input gives a model or a located error, in a heap of 64 MB. */
+class ConfigFuzzIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void randomInputs() throws Exception {
+        String inputs = System.getProperty("fuzz.inputs", "20000");
+
+        assertThat(run(Fuzzer.class.getName(), System.getProperty("fuzz.seed", "1"), inputs))
+                .containsPattern(inputs + " inputs: [1-9]\\d* models, [1-9]\\d* located errors");
+    }
+
+    @Test
+    void filesAtTheLimits() throws Exception {
+        assertThat(run(LargeFiles.class.getName())).contains("10,000 rules: a model");
+    }
+
+    private String run(String... arguments) throws Exception {
+        Jvm small = Jvm.in(folder).options("-Xmx64m").classPath(Jvm.testClassPath());
+        String out = small.run(arguments).assertSucceeded().out();
+        System.out.print(out);
+        return out;
+    }
+}
