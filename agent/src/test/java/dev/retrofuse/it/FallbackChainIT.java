@@ -181,4 +181,36 @@ class FallbackChainIT {
         failing.put("primary", new IOException("down"));
         assertThat(new Drifted().fetch("7")).isEqualTo("archive 7");
     }
+
+    class LongOutage extends Service {
+        @Override
+        String fetch(String id) throws IOException {
+            return super.fetch(id);
+        }
+    }
+
+    @Test
+    @Given("protect: [{method: TEST.LongOutage#fetch, fallbacks: [method: replica, method: archive]}]")
+    void theChainStillHoldsWhenTheFirstFallbackFailsLateInAnOutage() throws IOException {
+        Service service = new LongOutage();
+        breaker("LongOutage.fetch").forceOpen();
+        assertThat(List.of(service.fetch("1"), service.fetch("2"))).containsExactly("replica 1", "replica 2");
+
+        failing.put("replica", new OutOfMemoryError());
+        assertThatThrownBy(() -> service.fetch("3")).isSameAs(failing.get("replica"));
+        failing.put("replica", new IOException("replica"));
+        failing.put("archive", new IOException("archive"));
+        assertThatThrownBy(() -> service.fetch("4"))
+                .hasMessage("archive")
+                .hasSuppressedException(failing.get("replica"));
+        failing.remove("archive");
+        for (int i = 0; i < 3; i++) {
+            assertThat(service.fetch("5")).isEqualTo("archive 5");
+        }
+
+        assertThat(summary("LongOutage.fetch.fallback-1")).isEqualTo("OPEN 2 ok 3 failed 1 ignored 1 rejected");
+        assertThat((String[]) Seen.attribute("type=Rule,name=LongOutage.fetch", "Fallbacks"))
+                .containsExactly(
+                        "1: replica (2 answered, 4 failed, 1 skipped)", "2: archive (3 answered, 1 failed, 0 skipped)");
+    }
 }

@@ -61,7 +61,7 @@ public final class Binding extends Site {
             Guard guard = guardFor(self);
             if (guard != null) {
                 if (plain == null && guard.isPlain()) {
-                    plain = new Plain(this, guard);
+                    plain = new Plain(this, guard.rule, guard.breaker);
                 }
                 Call call = guard.newCall(self, arguments, frame.outerMarks());
                 if (!call.isNested()) {
@@ -94,15 +94,17 @@ public final class Binding extends Site {
 
     /** All that the inline healthy path reads. */
     static final class Plain {
-        final Binding binding;
+        /** Null for a fallback's frame, which the advice never ends. */
+        final @Nullable Binding binding;
+
         final Rule rule;
         final Breaker breaker;
         final StateMachine machine;
 
-        Plain(Binding binding, Guard guard) {
+        Plain(@Nullable Binding binding, Rule rule, Breaker breaker) {
             this.binding = binding;
-            this.rule = guard.rule;
-            this.breaker = guard.breaker;
+            this.rule = rule;
+            this.breaker = breaker;
             this.machine = breaker.machine;
         }
     }

@@ -34,6 +34,10 @@ public final class Call extends Mark {
     /** A set-up method has let this request in, so it can no longer be refused. */
     boolean admitted;
 
+    /** How the first fallback ended, if a {@link Shortcut} has tried it already. */
+    @Nullable
+    Outcome firstFallback;
+
     /** How the latest run of the body ended. */
     @Nullable
     Outcome lastRun;

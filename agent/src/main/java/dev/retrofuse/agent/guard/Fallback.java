@@ -14,13 +14,13 @@ public abstract class Fallback {
     }
 
     /** Ends in {@link Outcome#SKIPPED} if the entry does not apply to this call. */
-    abstract Pending answer(Call call);
+    abstract Pending answer(Call call, boolean first);
 
     /** A {@code value} entry. The supplier makes it fresh for each call. */
     public static Fallback value(FallbackCounts counts, Supplier<@Nullable Object> constant) {
         return new Fallback(counts) {
             @Override
-            Pending answer(Call call) {
+            Pending answer(Call call, boolean first) {
                 return Outcome.standIn(Outcome.Kind.SUCCESS, constant.get());
             }
         };
@@ -30,8 +30,16 @@ public abstract class Fallback {
     public static Fallback method(FallbackCounts counts, Breaker breaker, Function<Call, @Nullable Invoker> choice) {
         return new Fallback(counts) {
             @Override
-            Pending answer(Call call) {
+            Pending answer(Call call, boolean first) {
                 Invoker invoker = choice.apply(call);
+                Guard guard = call.guard;
+                if (first
+                        && invoker instanceof Invoker.ForAnyCall
+                        && guard.shortcut == null
+                        && guard.isPlain()
+                        && breaker.isBare()) {
+                    guard.shortcut = new Shortcut(guard, breaker, invoker, counts);
+                }
                 return invoker == null
                         ? Outcome.SKIPPED
                         : new Attempt(call, false).runOn(breaker, attempt -> attempt.invoke(invoker));

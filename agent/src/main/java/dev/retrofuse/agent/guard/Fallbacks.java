@@ -21,14 +21,14 @@ final class Fallbacks {
             return primary;
         }
         call.startFallbacks(primary);
-        return tryFrom(0, call, primary);
+        return call.firstFallback == null ? tryFrom(0, call, primary) : after(0, call, primary, call.firstFallback);
     }
 
     private Pending tryFrom(int index, Call call, Outcome primary) {
         if (index == entries.length || call.isPastRecovery()) {
             return call.leastBad(primary);
         }
-        Pending answer = entries[index].answer(call);
+        Pending answer = entries[index].answer(call, index == 0);
         return answer instanceof Outcome
                 ? after(index, call, primary, (Outcome) answer)
                 : answer.then(outcome -> after(index, call, primary, outcome));

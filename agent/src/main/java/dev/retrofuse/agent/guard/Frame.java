@@ -201,7 +201,15 @@ public final class Frame extends Activation {
             @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result, @Nullable Throwable thrown)
             throws Throwable {
         try {
-            Mark current = mark != null ? mark : resumePlain(self, arguments);
+            Mark current = mark;
+            if (current == null) {
+                Guard guard = guardOfPlainCall(self);
+                Shortcut shortcut = guard.shortcut;
+                if (shortcut != null && permit == null && outer == null) {
+                    return shortcut.answer(this, self, arguments);
+                }
+                current = resumePlain(guard, self, arguments);
+            }
             if (current instanceof Attempt) {
                 Attempt attempt = (Attempt) current;
                 return attempt.call.guard.finishInPlace(attempt, result, thrown);
@@ -212,19 +220,28 @@ public final class Frame extends Activation {
         }
     }
 
-    /** A plain call has left the healthy path, and now needs the objects that any other call has from the start. */
-    private Mark resumePlain(@Nullable Object self, @Nullable Object[] arguments) {
-        Binding.Plain known = requireNonNull(plain);
+    /** A nested call may have replaced the one that the frame started with by a shared one. */
+    @Nullable
+    Permit permit() {
+        return permit;
+    }
+
+    private Guard guardOfPlainCall(@Nullable Object self) {
         agentAtWork = true;
-        Guard guard = requireNonNull(known.binding.guardFor(self), "a plain rule covers every receiver");
+        Guard guard = requireNonNull(requireNonNull(plain).binding).guardFor(self);
         agentAtWork = false;
+        return requireNonNull(guard, "a plain rule covers every receiver");
+    }
+
+    /** A plain call has left the healthy path, and now needs the objects that any other call has from the start. */
+    private Mark resumePlain(Guard guard, @Nullable Object self, @Nullable Object[] arguments) {
         Call call = new Call(guard, self, arguments, null, outerMarks());
         if (permit == null) {
-            call.refusal = known.breaker.whileOpen;
+            call.refusal = guard.breaker.whileOpen;
             mark = call;
         } else {
             mark = new Attempt(call, true);
-            mark.hold(known.breaker, permit);
+            mark.hold(guard.breaker, permit);
         }
         return mark;
     }

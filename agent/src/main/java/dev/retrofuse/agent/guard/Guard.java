@@ -24,6 +24,10 @@ public final class Guard {
     /** Null for a blocking method. */
     final @Nullable AsyncStyle style;
 
+    /** Set once the first fallback has shown that it qualifies. Its fields are final, so a race is harmless. */
+    @Nullable
+    Shortcut shortcut;
+
     private final @Nullable KeyReader key;
     private final Fallbacks fallbacks;
     private final Step<Call> steps;

@@ -6,4 +6,7 @@ import org.jspecify.annotations.Nullable;
 public interface Invoker {
     @Nullable
     Object invoke(@Nullable Object self, @Nullable Object[] arguments) throws Throwable;
+
+    /** A fallback that was chosen without regard to the call or its cause, and so serves the next one too. */
+    interface ForAnyCall extends Invoker {}
 }

@@ -29,7 +29,7 @@ public final class LastGood extends Fallback {
     }
 
     @Override
-    Pending answer(Call call) {
+    Pending answer(Call call, boolean first) {
         EntryKey entry = call.cacheKey(key);
         Outcome kept = entry == null ? null : cache.get(entry);
         return kept == null ? Outcome.SKIPPED : kept;

@@ -40,7 +40,7 @@ final class FallbackMethod {
             choice = inClass(target.load(name.type), name.name);
         } else {
             Overloads overloads = new Overloads(target.subject, name.name, target, false, target.method.isStatic());
-            choice = call -> overloads.choose(call, call.self);
+            choice = call -> overloads.chooseOnFixed(call, null);
         }
     }
 
@@ -59,7 +59,7 @@ final class FallbackMethod {
         boolean instantiate = overloads.needsInstance();
         return call -> {
             try {
-                return overloads.choose(call, singleton.prepare(instantiate));
+                return overloads.chooseOnFixed(call, singleton.prepare(instantiate));
             } catch (Unfit unfit) {
                 target.problem(key, unfit.getMessage());
                 return null;

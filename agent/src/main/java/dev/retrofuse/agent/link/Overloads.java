@@ -66,6 +66,21 @@ final class Overloads {
         return null;
     }
 
+    /**
+     * Like {@link #choose}, where the receiver is the same for every call or is the protected object itself.
+     *
+     * @param receiver null for the protected object
+     */
+    @Nullable
+    Invoker chooseOnFixed(Call call, @Nullable Object receiver) {
+        Overload best = fitting.get(0);
+        if (best.causeType != null || target.woven.onSpringProxy || SpringBeans.isProxy(target.subject)) {
+            return choose(call, receiver == null ? call.self : receiver);
+        }
+        return (Invoker.ForAnyCall) (self, arguments) ->
+                best.invoker.invoke(receiver == null ? self : receiver, best.arguments(self, arguments, null));
+    }
+
     private Overload fit(Member member, boolean mayTakeSelf) {
         Overload overload = matchParameters(member, mayTakeSelf);
         if (overload == null) {
