@@ -101,6 +101,7 @@ public final class StateMachine implements Circuit {
     /** Counts a call that something other than the state refused. */
     public void countRejection() {
         totals.rejected.increment();
+        totals.passOn();
     }
 
     public CircuitState state() {
@@ -168,9 +169,12 @@ public final class StateMachine implements Circuit {
         reconfigure(parent.settings, parent.slowCalls);
     }
 
-    /** Adds the totals of a machine that is being dropped, so that no call goes missing from the sum. */
+    /**
+     * Adds the totals of a machine that is being dropped, so that no call goes missing from the sum. Its later
+     * rejections follow, and so do the outcomes that come through a {@link Ticket}.
+     */
     public void absorb(StateMachine other) {
-        totals.add(other.totals);
+        other.totals.leaveTo(totals);
     }
 
     boolean isIn(State expected) {

@@ -41,6 +41,7 @@ public class Ticket implements Permit {
     public final void failNow(Failure failure) {
         if ((WORD.getAndUpdate(this, old -> old | COUNTED | FAILED) & COUNTED) == 0) {
             permit.failed(failure);
+            passOnIfDropped();
         }
     }
 
@@ -92,15 +93,28 @@ public class Ticket implements Permit {
         }
         slowCall.cancel();
         ended((after & FAILED) != 0, (after & (FAILED | SUCCEEDED)) == SUCCEEDED);
-        if ((after & COUNTED) != 0) {
-            return;
+        if ((after & COUNTED) == 0) {
+            settle(after);
         }
-        if ((after & SUCCEEDED) != 0) {
+        passOnIfDropped();
+    }
+
+    private void settle(int outcomes) {
+        if ((outcomes & SUCCEEDED) != 0) {
             permit.succeeded();
-        } else if ((after & IGNORED) != 0) {
+        } else if ((outcomes & IGNORED) != 0) {
             permit.ignored();
         } else {
             permit.release();
+        }
+    }
+
+    /** See {@link StateMachine#absorb}. It is done here so that a bare permit pays nothing for it. */
+    private void passOnIfDropped() {
+        if (permit instanceof State) {
+            ((State) permit).totals.passOn();
+        } else if (permit instanceof HalfOpen.Probe) {
+            ((HalfOpen.Probe) permit).issuer().totals.passOn();
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.Reading;
 import dev.retrofuse.internal.Settings;
 import dev.retrofuse.internal.StateMachine;
+import dev.retrofuse.internal.Ticket;
 import dev.retrofuse.internal.Transition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -114,7 +115,8 @@ public final class Breaker implements BreakerView {
                 return startUnlessOpenedMeanwhile(attempt, permit, limits);
             }
             if (answer == Outcome.GAVE_UP) {
-                permit.ignored();
+                // Through a ticket, since this key may have been evicted during the wait.
+                new Ticket(permit).ignored();
                 return answer;
             }
             permit.release();
