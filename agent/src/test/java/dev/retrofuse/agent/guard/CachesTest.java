@@ -1,0 +1,134 @@
+package dev.retrofuse.agent.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retrofuse.CallTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringTokenizer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CachesTest extends GuardFixture {
+    private final ResultCache cache = new ResultCache(rig.scheduler).boundedBy(SECOND, 2);
+    private final Consumer<Plan> idempotent = plan -> plan.idempotency = new Idempotency(Woven.CACHE_KEY, cache);
+    private final Consumer<Plan> lastGood = plan -> plan.fallbacks.add(new LastGood(counts(), Woven.CACHE_KEY, cache));
+
+    @Test
+    void aResultLastsExactlyItsLifetime() {
+        Woven method = blocking(idempotent);
+        method.call(() -> "first");
+
+        rig.advance(SECOND.minus(NANO));
+        assertThat(method.call(() -> "second")).isEqualTo("first");
+        rig.advance(NANO);
+        assertThat(method.call(() -> "third")).isEqualTo("third");
+    }
+
+    @Test
+    void theOldestResultGoesFirstAndANewerResultMakesItsKeyYoung() {
+        Woven method = blocking(lastGood);
+        for (String result : List.of("a1", "b1", "a2", "c1")) {
+            method.call(result.charAt(0), () -> result);
+        }
+
+        assertThat(Stream.of('a', 'b', 'c').map(key -> method.call(key, fails))).containsExactly("a2", down, "c1");
+    }
+
+    @Test
+    void aNullResultIsKeptButNoFailureAndNothingUnderANullKey() {
+        Woven method = blocking(idempotent);
+        method.call(fails);
+        method.call(() -> null);
+        method.call(null, () -> "first");
+
+        assertThat(method.call(works)).isNull();
+        assertThat(method.call(null, works)).isEqualTo("ok");
+    }
+
+    static Stream<Object> readOnce() {
+        return Stream.of(
+                new Resource(), Optional.of(new Resource()), List.of().iterator(), new StringTokenizer(""), pending());
+    }
+
+    @ParameterizedTest
+    @MethodSource("readOnce")
+    void aResultThatOnlyOneCallerCanUseIsNotKept(Object result) {
+        Woven method = blocking(idempotent.andThen(lastGood));
+        method.call(() -> result);
+
+        assertThat(method.call(fails)).isSameAs(down);
+    }
+
+    @Test
+    void aConstantFallbackIsNotKept() {
+        Woven method = blocking(idempotent.andThen(plan -> plan.fallbacks.add(Fallback.value(counts(), () -> 0))));
+
+        assertThat(List.of(method.call(fails), method.call(works))).containsExactly(0, "ok");
+    }
+
+    @Test
+    void aKeyThatTheBodyChangesIsReported() {
+        Woven method = blocking(idempotent);
+        List<String> key = new ArrayList<>();
+        method.call(key, () -> key.add("changed"));
+
+        assertThat(method.problems()).singleElement().asString().contains("changes an object in its cache key");
+    }
+
+    @Test
+    void keysWithEqualHashesStayApart() {
+        Woven method = blocking(idempotent);
+        method.call("Aa", () -> "first");
+
+        assertThat(method.call("BB", works)).isEqualTo("ok");
+    }
+
+    @Test
+    void concurrentCallsShareOneRunEvenIfItFails() {
+        Woven method = async(idempotent);
+        CompletableFuture<Object> run = pending();
+        method.start(run);
+        method.start(done()).cancel();
+        Woven.Answer follower = method.start(done());
+        run.completeExceptionally(down);
+
+        assertThat(follower.now()).isSameAs(down);
+        assertBreaker("CLOSED 1 failed");
+    }
+
+    @Test
+    void aFollowerRunsForItselfIfTheLeaderCancels() {
+        Woven method = async(idempotent);
+        Woven.Answer leader = method.start(pending());
+        Woven.Answer follower = method.start(done());
+        leader.cancel();
+
+        assertThat(follower.now()).isEqualTo("ok");
+        assertBreaker("CLOSED 1 ok 1 ignored");
+    }
+
+    @Test
+    void anAbandonedRunKeepsItsKeyAndItsLateResultIsServed() {
+        Woven method = async(idempotent.andThen(plan -> plan.timeout = new Timeout(SECOND, true, rig.scheduler)));
+        CompletableFuture<Object> run = pending();
+        method.start(run);
+        Woven.Answer follower = method.start(done());
+        rig.advance(SECOND);
+        assertThat(follower.now()).isInstanceOf(CallTimeoutException.class);
+
+        Woven.Answer impatient = method.start(done());
+        rig.advance(SECOND);
+        Woven.Answer patient = method.start(done());
+        run.complete("late");
+
+        assertThat(impatient.now()).isInstanceOf(CallTimeoutException.class);
+        assertThat(patient.now()).isEqualTo("late");
+        assertThat(method.runs).isOne();
+    }
+}

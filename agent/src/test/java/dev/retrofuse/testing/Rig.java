@@ -1,0 +1,120 @@
+package dev.retrofuse.testing;
+
+import dev.retrofuse.CallRejectedException;
+import dev.retrofuse.CallTimeoutException;
+import dev.retrofuse.CircuitOpenException;
+import dev.retrofuse.agent.guard.Breaker;
+import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.OwnExceptions;
+import dev.retrofuse.agent.guard.Plan;
+import dev.retrofuse.agent.guard.Rule;
+import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Clock;
+import dev.retrofuse.internal.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * The agent's guards without the agent: no weaving and no threads. Time moves only when a test says so, and alarms and
+ * workers run on the test's thread.
+ */
+public final class Rig implements Clock, OwnExceptions {
+    private record Scheduled(long due, long order, Runnable task) {}
+
+    // Near the end of the range, so that tests also cross the point where nanoTime wraps.
+    private static final long ORIGIN = Long.MAX_VALUE - 500_000_000L;
+
+    public final Scheduler scheduler;
+    public final Board board = new Board("test", Path.of("retrofuse.yaml"), () -> {}, name -> Thread::new);
+
+    private final TreeSet<Scheduled> alarms =
+            new TreeSet<>(Comparator.comparingLong(Scheduled::due).thenComparingLong(Scheduled::order));
+    private long elapsed;
+    private long scheduled;
+
+    public Rig() {
+        this(Runnable::run);
+    }
+
+    /** @param bodies runs bodies in {@code abandon} mode */
+    public Rig(Executor bodies) {
+        scheduler = new Scheduler(this, Runnable::run, bodies);
+    }
+
+    public static Tuning tuning(Consumer<Settings.Draft> choose) {
+        Settings.Draft draft = new Settings.Draft();
+        choose.accept(draft);
+        return new Tuning(new Settings(draft), Map.of());
+    }
+
+    /** Of a rule and a method of its own. */
+    public Plan plan(Breaker breaker, Invoker body) {
+        return plan(breaker, new WovenMethod(null, "Prices", "fetch", "()V", 0, false), body);
+    }
+
+    public Plan plan(Breaker breaker, WovenMethod method, Invoker body) {
+        return new Plan(new Rule(new RuleStatus("prices")), breaker, method, body, scheduler, this);
+    }
+
+    public void advance(Duration time) {
+        long end = elapsed + time.toNanos();
+        while (!alarms.isEmpty() && alarms.first().due() <= end) {
+            skipToNextAlarm();
+        }
+        elapsed = end;
+    }
+
+    /** Returns the time that passed. */
+    public Duration skipToNextAlarm() {
+        Scheduled next = alarms.pollFirst();
+        Duration passed = Duration.ofNanos(next.due() - elapsed);
+        elapsed = next.due();
+        next.task().run();
+        return passed;
+    }
+
+    public int pendingAlarms() {
+        return alarms.size();
+    }
+
+    @Override
+    public long nanos() {
+        return ORIGIN + elapsed;
+    }
+
+    @Override
+    public Alarm schedule(long delayNanos, Runnable task) {
+        Scheduled alarm = new Scheduled(elapsed + Math.max(0, delayNanos), scheduled++, task);
+        alarms.add(alarm);
+        return () -> alarms.remove(alarm);
+    }
+
+    @Override
+    public Throwable circuitOpen(String breaker, Duration retryAfter) {
+        return new CircuitOpenException(breaker, retryAfter);
+    }
+
+    @Override
+    public Throwable rejected(String message) {
+        return new CallRejectedException(message);
+    }
+
+    @Override
+    public Throwable timedOut(String message, Throwable cause) {
+        return new CallTimeoutException(message).initCause(cause);
+    }
+
+    @Override
+    public Throwable interrupted() {
+        return new InterruptedException();
+    }
+}
