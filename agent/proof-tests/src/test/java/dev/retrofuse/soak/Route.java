@@ -1,0 +1,71 @@
+package dev.retrofuse.soak;
+
+import dev.retrofuse.BreakerRegistry;
+import dev.retrofuse.BreakerSnapshot;
+import dev.retrofuse.CircuitBreaker;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToLongFunction;
+
+/** The soak's rules, each with its own method and breaker, and the app's own books on it. */
+enum Route {
+    PLAIN("", "fallbacks: [value: fallback]"),
+    KEYED(", max-keys: %1$d", "key: \"args[0].key\""),
+    LIMITED(", max-concurrent: %1$d, rate-limit: 5000/s, max-wait: 2ms", "fallbacks: [method: backup]"),
+    RETRIED(", slow-call: 5ms", "retry: {attempts: 3, delay: 1ms, budget: 50%%}"),
+    INTERRUPTED(", max-concurrent: %1$d", "timeout: %1$dms"),
+    ABANDONED(", max-concurrent: %1$d", "timeout: %1$dms, timeout-mode: abandon, fallbacks: [method: backup]"),
+    IDEMPOTENT(", failure-rate: 50%%", "idempotency: {key: \"args[0].key\", ttl: 1ms, max-entries: %1$d}"),
+    ASYNC(", max-concurrent: %1$d, max-wait: 2ms", "timeout: %1$dms, fallbacks: [value: fallback]");
+
+    static final int MOST_CONCURRENT = 6;
+
+    final LongAdder calls = new LongAdder();
+    final LongAdder runs = new LongAdder();
+    final AtomicInteger running = new AtomicInteger();
+
+    private final String breakerKeys;
+    private final String ruleKeys;
+
+    Route(String breakerKeys, String ruleKeys) {
+        this.breakerKeys = breakerKeys;
+        this.ruleKeys = ruleKeys;
+    }
+
+    /** @param size the limits, the timeouts in milliseconds and the thresholds, so a reload can change them all */
+    static String config(int size) {
+        StringBuilder breakers = new StringBuilder("breakers:\n");
+        StringBuilder rules = new StringBuilder("protect:\n");
+        for (Route route : values()) {
+            breakers.append("  " + route + ": {threshold: %1$d, reset-timeout: 3ms, success-threshold: 2,")
+                    .append(" probe-timeout: 1h" + route.breakerKeys + "}\n");
+            rules.append("  - {method: " + Backend.class.getName() + "#" + route + ", breaker: " + route + ", ")
+                    .append(route.ruleKeys + "}\n");
+        }
+        return (breakers.toString() + rules).formatted(size);
+    }
+
+    boolean hasSlots() {
+        return breakerKeys.contains("max-concurrent");
+    }
+
+    CircuitBreaker breaker() {
+        return BreakerRegistry.global().find(toString()).orElseThrow();
+    }
+
+    /** A total of the breaker and its keys. */
+    long counted(ToLongFunction<BreakerSnapshot> total) {
+        return BreakerRegistry.global().all().stream()
+                .filter(breaker ->
+                        breaker.name().equals(toString()) || breaker.name().startsWith(this + "["))
+                .map(CircuitBreaker::snapshot)
+                .mapToLong(total)
+                .sum();
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
