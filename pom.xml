@@ -188,6 +188,65 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Mutation testing of the state machine and the guards, by the unit tests. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <class>dev.retrofuse.internal.StateMachine</class>
+                <class>dev.retrofuse.internal.State</class>
+                <class>dev.retrofuse.internal.Closed</class>
+                <class>dev.retrofuse.internal.Open</class>
+                <class>dev.retrofuse.internal.HalfOpen*</class>
+                <class>dev.retrofuse.internal.Forced</class>
+                <class>dev.retrofuse.internal.Ticket</class>
+                <class>dev.retrofuse.internal.*Window</class>
+                <class>dev.retrofuse.agent.guard.*</class>
+              </targetClasses>
+              <excludedClasses>
+                <class>dev.retrofuse.agent.guard.reactor.*</class>
+              </excludedClasses>
+              <targetTests>
+                <class>dev.retrofuse.internal.*Test</class>
+                <class>dev.retrofuse.agent.guard.*Test</class>
+              </targetTests>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <jvmArgs>
+                <arg>-Xbootclasspath/a:${project.build.directory}/parts/bridge</arg>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Xmx256m</arg>
+              </jvmArgs>
+              <threads>1</threads>
+              <timeoutConstant>1500</timeoutConstant>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Error Prone on all code and NullAway on what ships; a warning fails the build. -->
     <profile>
       <id>lint</id>
@@ -195,7 +254,7 @@
         <!-- At release 8, javac warns of JSpecify's own class files. This build is thrown away. -->
         <maven.compiler.release>11</maven.compiler.release>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-        <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+        <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
       </properties>
       <build>
         <directory>${project.basedir}/target/lint</directory>
