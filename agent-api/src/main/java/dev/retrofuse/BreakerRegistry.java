@@ -30,7 +30,7 @@ public final class BreakerRegistry {
         return GLOBAL;
     }
 
-    /** False without an agent, after it was detached, and when {@code on-error=warn} let the app start unprotected. */
+    /** False without an agent, after it was detached, and when {@code retrofuse.on-error} let the app start unprotected. */
     public boolean isAgentRunning() {
         return agent.isRunning();
     }

@@ -3,7 +3,7 @@ package dev.retrofuse;
 import dev.retrofuse.internal.Reading;
 
 /**
- * A breaker's state and totals as they were when asked for. Every call that has ended is in exactly one total. The
+ * A breaker's state and totals as they were when asked for. Every counted call is in exactly one total. The
  * totals only grow: {@link CircuitBreaker#reset} keeps them.
  */
 public final class BreakerSnapshot {
@@ -32,7 +32,10 @@ public final class BreakerSnapshot {
         return reading.failed;
     }
 
-    /** Calls that say nothing about the dependency: interrupted, cancelled, or ended by an {@link Error}. */
+    /**
+     * Calls that say nothing about the dependency: interrupted, cancelled, or ended by an {@link Error}, a nested
+     * breaker's rejection or one of the rule's {@code ignore-exceptions}.
+     */
     public long ignoredCalls() {
         return reading.ignored;
     }

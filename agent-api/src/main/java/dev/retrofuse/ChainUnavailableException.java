@@ -4,7 +4,7 @@ package dev.retrofuse;
 public final class ChainUnavailableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public ChainUnavailableException(String message) {
+    ChainUnavailableException(String message) {
         super(message);
     }
 }

@@ -8,7 +8,7 @@ import dev.retrofuse.internal.Ticket;
 
 /** A ticket that also holds its call's place among the breaker's calls in flight. */
 class Admission extends Ticket {
-    /** For a call that runs without a permit: one that observe mode would have rejected. */
+    /** For a run that no breaker counts, such as one that observe mode would have rejected. */
     static final Permit UNCOUNTED = new Permit() {
         @Override
         public void succeeded() {}

@@ -72,7 +72,7 @@ final class FallbackMethod {
         PathReader reader = new PathReader(path, path.steps.size() - 1, key, target, null);
         Class<?> declared = reader.declaredType();
         if (declared != null
-                && (!Member.named(declared, name).isEmpty() || (!target.live && PathReader.isSealedOff(declared)))) {
+                && (!Member.named(declared, name).isEmpty() || (!target.live && PathReader.isConcrete(declared)))) {
             Overloads unused = new Overloads(declared, name, target, true, false);
         }
         Map<Class<?>, Optional<Overloads>> byClass = new ConcurrentHashMap<>();

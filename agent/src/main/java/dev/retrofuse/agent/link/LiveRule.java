@@ -57,7 +57,7 @@ final class LiveRule {
         }
         inheritCaches(spec.idempotency, previous);
         boolean injecting = spec.inject != null && spec.mode == Mode.ENFORCE;
-        status.describe(spec.mode.toString(), spec.breaker, injecting, labels);
+        status.configure(spec.mode.toString(), spec.breaker, injecting, labels);
         fallbackCounts = status.fallbacks();
         if (injecting) {
             Log.warn("rule " + spec.name + " is INJECTING FAULTS on purpose: " + spec.effective.get("inject"));
@@ -72,7 +72,7 @@ final class LiveRule {
     ResultCache cache(CacheSpec settings, Class<?> subject, WovenMethod method) {
         return requireNonNull(caches.get(cacheId(settings)))
                 .get(subject)
-                .computeIfAbsent(method.name + method.descriptor, signature -> new ResultCache(scheduler))
+                .computeIfAbsent(method.nameAndDescriptor, signature -> new ResultCache(scheduler))
                 .boundedBy(settings.lifetime, settings.maxEntries);
     }
 

@@ -39,7 +39,7 @@ final class PathReader {
     }
 
     /** Whether a name that this declared type lacks is surely a mistake, and not the property of some subtype. */
-    static boolean isSealedOff(Class<?> type) {
+    static boolean isConcrete(Class<?> type) {
         return type != Object.class && !Modifier.isAbstract(type.getModifiers());
     }
 
@@ -71,7 +71,7 @@ final class PathReader {
             Class<?> next = steps[i].typeIn(Returned.boxed(type));
             if (next == null
                     && !target.live
-                    && (isSealedOff(type) || Spelling.nearest(steps[i].name, Property.namesIn(type)) != null)) {
+                    && (isConcrete(type) || Spelling.nearest(steps[i].name, Property.namesIn(type)) != null)) {
                 report(steps[i].missingIn(type));
             }
             type = next;

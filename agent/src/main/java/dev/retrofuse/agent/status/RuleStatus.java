@@ -83,7 +83,7 @@ public final class RuleStatus {
     }
 
     /** Takes the rule's settings. A fallback entry that is still in its place keeps its counts. */
-    public void describe(String mode, String breaker, boolean injecting, List<String> fallbackLabels) {
+    public void configure(String mode, String breaker, boolean injecting, List<String> fallbackLabels) {
         this.mode = mode;
         this.breaker = breaker;
         this.injecting = injecting;

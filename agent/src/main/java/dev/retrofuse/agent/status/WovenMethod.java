@@ -10,6 +10,9 @@ public final class WovenMethod {
     public final String className;
     public final String name;
     public final String descriptor;
+    /** Tells it from the other methods of its class. */
+    public final String nameAndDescriptor;
+
     public final int modifiers;
 
     public final boolean onSpringProxy;
@@ -29,6 +32,7 @@ public final class WovenMethod {
         this.className = className;
         this.name = name;
         this.descriptor = descriptor;
+        this.nameAndDescriptor = name + descriptor;
         this.modifiers = modifiers;
     }
 

@@ -37,11 +37,11 @@ final class Sites {
     /** The id that this method has, or is now given. It keeps it for as long as its loader lives. */
     synchronized int idOf(@Nullable ClassLoader loader, WovenMethod method) {
         Map<String, Entry> ofClass = entries(loader, method.className);
-        Entry entry = ofClass.get(method.name + method.descriptor);
+        Entry entry = ofClass.get(method.nameAndDescriptor);
         if (entry == null) {
             purgeNowAndThen();
             entry = new Entry(freeIds.isEmpty() ? NEXT_ID.getAndIncrement() : freeIds.remove(), method);
-            ofClass.put(method.name + method.descriptor, entry);
+            ofClass.put(method.nameAndDescriptor, entry);
             all.add(entry);
             Bridge.route(entry.id, null);
         }
@@ -61,7 +61,7 @@ final class Sites {
     synchronized void set(@Nullable ClassLoader loader, String className, Map<WovenMethod, List<Selector>> matches) {
         Map<String, List<Selector>> claims = new HashMap<>();
         for (Map.Entry<WovenMethod, List<Selector>> match : matches.entrySet()) {
-            claims.put(match.getKey().name + match.getKey().descriptor, match.getValue());
+            claims.put(match.getKey().nameAndDescriptor, match.getValue());
         }
         for (Map.Entry<String, Entry> site : existing(loader, className).entrySet()) {
             route(site.getValue(), claims.getOrDefault(site.getKey(), Collections.emptyList()));

@@ -104,7 +104,7 @@ final class Transformer {
     private byte[] weave(@Nullable ClassLoader loader, byte[] classFile, Map<WovenMethod, List<Selector>> matches) {
         Map<String, Integer> ids = new HashMap<>();
         for (WovenMethod method : matches.keySet()) {
-            ids.put(method.name + method.descriptor, sites.idOf(loader, method));
+            ids.put(method.nameAndDescriptor, sites.idOf(loader, method));
         }
         try {
             return AdviceWriter.weave(classFile, ids);
@@ -113,8 +113,7 @@ final class Transformer {
             for (WovenMethod method : new ArrayList<>(matches.keySet())) {
                 try {
                     woven = AdviceWriter.weave(
-                            woven,
-                            Collections.singletonMap(method.name + method.descriptor, sites.idOf(loader, method)));
+                            woven, Collections.singletonMap(method.nameAndDescriptor, sites.idOf(loader, method)));
                 } catch (RuntimeException | LinkageError why) {
                     reportUnwoven(method, requireNonNull(matches.remove(method)), why);
                 }

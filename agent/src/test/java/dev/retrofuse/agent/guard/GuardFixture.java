@@ -77,7 +77,7 @@ abstract class GuardFixture {
 
     static FallbackCounts counts() {
         RuleStatus rule = new RuleStatus("prices");
-        rule.describe("enforce", "b", false, List.of("1"));
+        rule.configure("enforce", "b", false, List.of("1"));
         return rule.fallbacks().get(0);
     }
 

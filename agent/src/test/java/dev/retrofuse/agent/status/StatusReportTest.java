@@ -41,7 +41,7 @@ class StatusReportTest {
     @Test
     void aRuleShowsItsProblemsAndItsFallbacks() throws IOException {
         RuleStatus rule = new RuleStatus("prices");
-        rule.describe("enforce", "pricing", true, List.of("1: value"));
+        rule.configure("enforce", "pricing", true, List.of("1: value"));
         rule.fallbacks().get(0).answered.add(3);
         rule.failure("it is native");
         board.setRules(List.of(rule));
