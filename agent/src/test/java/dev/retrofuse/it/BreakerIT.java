@@ -359,11 +359,11 @@ class BreakerIT {
             protect: [{method: TEST#noisy, breaker: 'a,b="c"'}]
             """)
     void usersTextStaysTextInTheLogAndInJmx() throws IOException {
-        assertThatThrownBy(() -> noisy("one\nERROR forged https://bob:secret@example.com/"))
+        assertThatThrownBy(() -> noisy("one\nERROR forged https://bob:secret@example.com/secret"))
                 .isInstanceOf(IOException.class);
 
         assertThat(Seen.log())
-                .contains("one\\nERROR forged https://example.com/")
+                .contains("one\\nERROR forged https://example.com")
                 .doesNotContain("secret");
         assertThat(Seen.attribute("type=CircuitBreaker,name=" + ObjectName.quote("a,b=\"c\""), "State"))
                 .isEqualTo("OPEN");

@@ -83,7 +83,8 @@ final class HttpPromises {
     void showsNoCredential(Client client) throws Exception {
         try (Web sick = new Web()) {
             sick.status = 500;
-            URI secret = URI.create("http://alice:hunter2%40x@" + sick.hostAndPort() + "/prices?api_key=hunter3");
+            URI secret = URI.create(
+                    "http://alice:hunter2%40x@" + sick.hostAndPort() + "/hunter4;jsessionid=hunter5?api_key=hunter3");
             Throwable last = null;
             for (int i = 0; i < 6; i++) {
                 last = catchThrowable(() -> client.status(secret));
