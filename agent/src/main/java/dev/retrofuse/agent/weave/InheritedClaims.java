@@ -2,6 +2,7 @@ package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Modifier;
@@ -26,8 +27,9 @@ final class InheritedClaims {
     void note(Lineage heir, Selector selector, Set<String> wanted) {
         Set<String> unresolved = new HashSet<>(wanted);
         // A wildcard on an app's class is not meant for all that it inherits from Thread or ArrayList.
-        boolean sparesJdk = !selector.pattern.name.isExact() && !ClassFiles.isJdkName(selector.pattern.type.text);
+        boolean sparesJdk = !selector.pattern.name.isExact() && !namesJdkClass(selector.pattern.type, heir);
         for (Outline ancestor : heir.outlines()) {
+            boolean spared = sparesJdk && isInJdk(ancestor.name);
             for (Outline.Method method : ancestor.methods) {
                 if (!method.isInheritable() || !unresolved.contains(method.signature)) {
                     continue;
@@ -36,7 +38,7 @@ final class InheritedClaims {
                     unresolved.remove(method.signature);
                 }
                 if (!Modifier.isAbstract(method.access)
-                        && !(sparesJdk && ClassFiles.isJdkName(ancestor.name))
+                        && !spared
                         && !heir.from(ancestor).isA(selector.pattern.type)) {
                     add(ancestor.name, method.signature, selector);
                 }
@@ -64,6 +66,32 @@ final class InheritedClaims {
             total += onMethod.size();
         }
         return total;
+    }
+
+    private static boolean namesJdkClass(NamePattern type, Lineage heir) {
+        if (ClassFiles.isJdkName(type.text)) {
+            for (String name : heir.names()) {
+                if (type.matches(name) && isInJdk(name)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The name alone does not tell: Jersey is in {@code com.sun}, and servlets are in {@code javax}. */
+    private static boolean isInJdk(String className) {
+        if (className.startsWith("java.")) {
+            return true;
+        }
+        if (!ClassFiles.isJdkName(className)) {
+            return false;
+        }
+        ClassLoader platform = ClassLoader.getSystemClassLoader();
+        while (platform.getParent() != null) {
+            platform = platform.getParent();
+        }
+        return platform.getResource(className.replace('.', '/') + ".class") != null;
     }
 
     private void add(String className, String signature, Selector selector) {
