@@ -63,6 +63,20 @@ final class Member {
         return new ArrayList<>(byParameters.values());
     }
 
+    /** The same for code in the caller, whose private methods no subclass can override. */
+    static List<Member> named(Class<?> type, String name, Class<?> caller) {
+        List<Member> members = named(type, name);
+        if (caller.isAssignableFrom(type)) {
+            for (Member own : declaredIn(caller, name)) {
+                if (Modifier.isPrivate(own.modifiers)) {
+                    members.replaceAll(
+                            member -> member.type.parameterList().equals(own.type.parameterList()) ? own : member);
+                }
+            }
+        }
+        return members;
+    }
+
     /** For suggestions, so a class that reflection cannot read just has none. */
     static Set<String> allNames(Class<?> type) {
         Set<String> names = new TreeSet<>();
