@@ -21,4 +21,13 @@ record-exceptions:
         - "Invalid Http response*"
         - "Premature EOF*"
         - "Unable to tunnel through proxy*"
+  # The answer to "Expect: 100-continue". Once a status line and headers have come, asking for the status sends nothing.
+  - type: java.net.ProtocolException
+    when:
+      exception.message: Server rejected operation
+      this.responses.nkeys: 2..1000000
+      this.responseCode: [429, 500..599]
+ignore-exceptions:
+  # The app has called disconnect.
+  - {type: java.net.SocketException, when: {exception.message: [Socket closed, socket closed]}}
 reject-with: java.io.IOException

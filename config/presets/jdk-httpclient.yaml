@@ -5,5 +5,6 @@ method:
   - java.net.http.HttpClient#sendAsync
 key: args[0].uri.hostAndPort
 record-exceptions: java.io.IOException
+ignore-exceptions: java.nio.file.FileSystemException   # the app's own file, for a body
 record-results: {result.statusCode: [429, 500..599]}
 reject-with: java.io.IOException

@@ -14,6 +14,8 @@ import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -101,6 +103,23 @@ class HikariIT {
             }
 
             assertThat(summary("hikari[busy]")).isEqualTo("CLOSED 2 ok 1 ignored");
+        }
+    }
+
+    @Test
+    void opensForADatabaseThatAcceptsConnectionsAndNeverAnswers() throws IOException {
+        try (HikariDataSource pool = new HikariDataSource();
+                ServerSocket mute = new ServerSocket(Ports.unused(), 50, InetAddress.getLoopbackAddress())) {
+            pool.setPoolName("mute");
+            pool.setJdbcUrl("jdbc:postgresql://127.0.0.1:" + mute.getLocalPort()
+                    + "/shop?sslmode=disable&user=shop&loginTimeout=60");
+            pool.setInitializationFailTimeout(-1);
+            pool.setConnectionTimeout(250);
+            for (int i = 0; i < 6; i++) {
+                assertThatThrownBy(pool::getConnection).isInstanceOf(SQLTransientConnectionException.class);
+            }
+
+            assertThat(summary("hikari[mute]")).isEqualTo("OPEN 5 failed 1 rejected");
         }
     }
 }

@@ -2,12 +2,14 @@ package dev.retrofuse.presets;
 
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.summary;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.CallRejectedException;
+import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
@@ -18,9 +20,16 @@ import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 @UnderAgent
@@ -203,5 +212,96 @@ class HttpUrlConnectionIT {
                 return used.get() == null;
             });
         }
+    }
+
+    @Test
+    void aRequestThatTheAppCancelsIsIgnored() throws Exception {
+        try (Web server = new Web()) {
+            server.status = Web.HANG;
+            HttpURLConnection connection = open(server.uri());
+            FutureTask<Integer> request = new FutureTask<>(connection::getResponseCode);
+            Thread caller = new Thread(request);
+            caller.start();
+            await().until(() -> server.requests.get() == 1
+                    && Arrays.stream(caller.getStackTrace())
+                            .anyMatch(frame -> frame.getMethodName().equals("park")
+                                    || frame.getMethodName().equals("read0")));
+
+            connection.disconnect();
+
+            assertThatThrownBy(request::get).hasCauseInstanceOf(SocketException.class);
+            assertThat(summary(nameOf(server))).isEqualTo("CLOSED 1 ignored");
+        }
+    }
+
+    @Test
+    void a503InPlaceOf100ContinueCounts() throws Exception {
+        assertThat(afterExpecting100("HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n"))
+                .isEqualTo("CLOSED 1 failed");
+        assertThat(afterExpecting100("HTTP/1.1 417 No\r\nContent-Length: 0\r\n\r\n"))
+                .isEqualTo("CLOSED");
+        assertThat(afterExpecting100("this is not HTTP\r\n")).isEqualTo("CLOSED");
+    }
+
+    static String afterExpecting100(String answer) throws Exception {
+        try (ServerSocket server = new ServerSocket(Ports.unused(), 50, InetAddress.getLoopbackAddress())) {
+            String host = "127.0.0.1:" + server.getLocalPort();
+            HttpURLConnection connection = open(URI.create("http://" + host + "/"));
+            connection.setDoOutput(true);
+            connection.setFixedLengthStreamingMode(1);
+            connection.setRequestProperty("Expect", "100-continue");
+            connection.connect();
+            try (Socket client = server.accept()) {
+                client.getOutputStream().write(answer.getBytes(UTF_8));
+                assertThatThrownBy(connection::getOutputStream).isInstanceOf(ProtocolException.class);
+            }
+            server.setSoTimeout(1);
+            assertThatThrownBy(server::accept).as("a second request").isInstanceOf(SocketTimeoutException.class);
+            return summary("http-url-connection[" + host + "]");
+        }
+    }
+
+    @Test
+    void connectingAgainAfterARejectionIsANewTry() throws IOException {
+        try (Web server = new Web()) {
+            read(open(server.uri()));
+            breaker(nameOf(server)).forceOpen();
+            HttpURLConnection connection = open(server.uri());
+            assertThatThrownBy(connection::connect).hasCauseInstanceOf(CircuitOpenException.class);
+            assertThatThrownBy(connection::getInputStream).hasCauseInstanceOf(CircuitOpenException.class);
+            breaker(nameOf(server)).reset();
+
+            connection.connect();
+
+            assertThat(read(connection)).isEqualTo(200);
+            assertThat(summary(nameOf(server))).isEqualTo("CLOSED 2 ok 1 rejected");
+        }
+    }
+
+    @Test
+    void soIsConnectingAgainAfterAFailure() throws IOException {
+        String nobody = "127.0.0.1:" + Ports.unused();
+        HttpURLConnection connection = open(URI.create("http://" + nobody + "/"));
+        for (int i = 0; i < 6; i++) {
+            assertThatThrownBy(connection::connect).isInstanceOf(IOException.class);
+        }
+
+        assertThat(summary("http-url-connection[" + nobody + "]")).isEqualTo("OPEN 5 failed 1 rejected");
+    }
+
+    @Test
+    void anAppThatOnlyConnectsCanHaveThatCounted() throws Exception {
+        String config = """
+                protect:
+                  - {method: sun.net.www.protocol.http.HttpURLConnection#connect(), key: this.url.hostAndPort, reject-with: java.io.IOException}
+                """;
+        Reconfigured.with(config, () -> {
+            try (Web server = new Web()) {
+                open(server.uri()).connect();
+
+                assertThat(summary("HttpURLConnection.connect[" + server.hostAndPort() + "]"))
+                        .isEqualTo("CLOSED 1 ok");
+            }
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.retrofuse.presets;
 
 import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
@@ -12,6 +13,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 
@@ -70,5 +73,17 @@ class JdkHttpClientIT {
                         .isEqualTo("CLOSED 3 failed");
             }
         });
+    }
+
+    @Test
+    void aFileThatTheAppCannotWriteIsNotHeldAgainstTheHost() throws IOException {
+        try (Web server = new Web()) {
+            HttpRequest request = HttpRequest.newBuilder(server.uri()).build();
+
+            assertThatThrownBy(() -> client.send(request, BodyHandlers.ofFile(Path.of("missing", "prices.txt"))))
+                    .hasRootCauseInstanceOf(NoSuchFileException.class);
+
+            assertThat(summary("jdk-httpclient[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ignored");
+        }
     }
 }

@@ -125,4 +125,44 @@ class JedisIT {
             }
         });
     }
+
+    @Test
+    void aPoolThatTestsOnBorrowRidesOutARestart() throws Exception {
+        try (Redis redis = new Redis();
+                JedisPooled client = new JedisPooled(redis.uri())) {
+            client.getPool().setTestOnBorrow(true);
+            client.getPool().addObjects(8);
+            redis.stop();
+            redis.start();
+
+            assertThat(client.incr("n")).isEqualTo(1);
+
+            assertThat(summary(nameOf(redis.port))).isEqualTo("CLOSED 1 ok");
+        }
+    }
+
+    @Test
+    void soDoesARuleThatIgnoresStaleConnections() throws Exception {
+        String config = """
+                protect:
+                  - preset: jedis
+                    ignore-exceptions:
+                      - java.util.NoSuchElementException
+                      - {type: redis.clients.jedis.exceptions.JedisConnectionException, when: {exception.message: Unexpected end of stream.}}
+                """;
+        Reconfigured.with(config, () -> {
+            try (Redis redis = new Redis();
+                    JedisPooled client = new JedisPooled(redis.uri())) {
+                client.getPool().addObjects(8);
+                redis.stop();
+                redis.start();
+                for (int i = 0; i < 8; i++) {
+                    assertThatThrownBy(() -> client.incr("n")).isInstanceOf(JedisConnectionException.class);
+                }
+
+                assertThat(client.incr("n")).isEqualTo(1);
+                assertThat(summary(nameOf(redis.port))).isEqualTo("CLOSED 1 ok 8 ignored");
+            }
+        });
+    }
 }

@@ -6,10 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import java.io.IOException;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.core5.http.ConnectionRequestTimeoutException;
 import org.junit.jupiter.api.Test;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.StreamingHttpOutputMessage;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.http.converter.HttpMessageNotWritableException;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientResponseException;
@@ -84,6 +94,49 @@ class SpringRestIT {
 
             assertThat(summary("spring-rest[" + tokens.hostAndPort() + "]")).isEqualTo("OPEN 1 ok 5 failed 1 rejected");
             assertThat(summary("spring-rest[" + api.hostAndPort() + "]")).isEqualTo("CLOSED 1 ok");
+        }
+    }
+
+    @Test
+    void anObjectThatCannotBeWrittenIsNotHeldAgainstTheHost() throws IOException {
+        // As Spring's converter reports Jackson's failure, which is an IOException.
+        StreamingHttpOutputMessage.Body unwritable = out -> {
+            throw new HttpMessageNotWritableException("Could not write JSON", new IOException("no serializer"));
+        };
+        try (Web server = new Web()) {
+            RestClient client = RestClient.builder()
+                    .requestFactory(new SimpleClientHttpRequestFactory())
+                    .build();
+
+            assertThatThrownBy(() -> client.post()
+                            .uri(server.uri())
+                            .body(unwritable)
+                            .retrieve()
+                            .toBodilessEntity())
+                    .isInstanceOf(HttpMessageNotWritableException.class);
+
+            assertThat(summary("spring-rest[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ignored");
+        }
+    }
+
+    @Test
+    void aPoolThatTheAppHasUsedUpIsNotHeldAgainstTheHost() throws IOException {
+        try (Web server = new Web();
+                CloseableHttpClient apache = HttpClients.custom()
+                        .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                                .setMaxConnPerRoute(1)
+                                .build())
+                        .build()) {
+            HttpComponentsClientHttpRequestFactory transport = new HttpComponentsClientHttpRequestFactory(apache);
+            transport.setConnectionRequestTimeout(HttpPromises.SHORT_TIMEOUT);
+            try (ClientHttpResponse unread =
+                    transport.createRequest(server.uri(), HttpMethod.GET).execute()) {
+                assertThatThrownBy(() -> getWith(new RestTemplate(transport)).status(server.uri()))
+                        .hasCauseInstanceOf(ConnectionRequestTimeoutException.class);
+                assertThat(unread.getBody()).hasContent("status 200");
+            }
+
+            assertThat(summary("spring-rest[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ok 1 ignored");
         }
     }
 }

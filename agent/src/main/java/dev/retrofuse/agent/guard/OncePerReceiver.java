@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Only its first call can be refused. After a set-up method, part of the request may have reached the server.
  *   <li>Once it has an outcome, its calls go straight to the body, which has its own memory of how the request went.
  *   <li>An ending that the body knows nothing of, such as a rejection, is given again to each later call.
+ *   <li>If it was rejected or failed before it began, calling a set-up method again is a new try.
  * </ul>
  *
  * <p>No permit is held between calls, so a request that the app drops halfway leaves nothing behind.
@@ -31,10 +32,15 @@ final class OncePerReceiver {
     static Step<Call> around(Step<Call> guarded, boolean setsUp) {
         return call -> {
             Progress request = progressOf(call);
+            if (setsUp && request.neverBegan) {
+                request.imposed = null;
+                request.taken = false;
+            }
             Outcome imposed = request.imposed;
             if (imposed != null) {
                 return imposed;
             }
+            request.neverBegan = false;
             if (request.taken) {
                 return call.guard.runUnguarded(call);
             }
@@ -52,6 +58,8 @@ final class OncePerReceiver {
                 } else if (!outcome.isValue() && (!request.reachedBody || outcome.thrown() == null)) {
                     request.imposed = outcome;
                 }
+                boolean failedToSetUp = setsUp && outcome.kind == Outcome.Kind.FAILURE && request.imposed == null;
+                request.neverBegan = !request.admitted && (failedToSetUp || outcome.kind == Outcome.Kind.REJECTED);
                 return outcome;
             });
         };
@@ -69,6 +77,7 @@ final class OncePerReceiver {
         volatile boolean taken;
 
         volatile boolean admitted;
+        volatile boolean neverBegan;
         volatile boolean reachedBody;
         volatile @Nullable Outcome imposed;
     }
