@@ -139,4 +139,22 @@ class StartingIT {
         assertThat(app.out().lines()).containsExactly("unprotected");
         assertThat(app.err()).doesNotContain("WARN", "protects");
     }
+
+    @Test
+    void aFaultInsideTheAgentLetsTheCallRunAndIsLoggedOnce() throws Exception {
+        Path hostile = Sources.compile(folder.resolve("hostile"), """
+                public class App {
+                    @Override public int hashCode() { throw new UnsupportedOperationException("no hash"); }
+                    static String fetch(App key) { return "ran"; }
+                    public static void main(String[] arguments) { System.out.println(fetch(new App()) + fetch(new App())); }
+                }""");
+
+        Child app = Jvm.in(folder)
+                .classPath(hostile)
+                .agent("protect: [{method: App#fetch, idempotency: {key: args}}]")
+                .run("App");
+
+        assertThat(app.assertSucceeded().out().lines()).containsExactly("ranran");
+        assertThat(app.err()).containsOnlyOnce("fault while");
+    }
 }
