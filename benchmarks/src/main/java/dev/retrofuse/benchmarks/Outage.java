@@ -91,7 +91,7 @@ public final class Outage {
         request.setRequestMethod(method);
         boolean ok = request.getResponseCode() == HttpURLConnection.HTTP_OK;
         try (InputStream body = ok ? request.getInputStream() : request.getErrorStream()) {
-            String text = new String(body.readAllBytes(), UTF_8);
+            String text = new String(body.readAllBytes(), UTF_8).trim();
             return ok ? text : "";
         }
     }
