@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One running agent: its rules, its weaver and its observers, under the latest valid config. */
 final class Agent implements Weaver.Linker {
+    /** A constant, since the fault may be that the heap is full. */
+    private static final String RELOAD_FAULT =
+            "a fault, which the log names, cut the reload short; it may be partly in force, so reload again";
+
     private final Path configPath;
     private final Board board;
     private final Rules rules;
@@ -88,6 +92,10 @@ final class Agent implements Weaver.Linker {
                 Log.error(error);
             }
             Log.error(configPath + " was not reloaded; the running config stays in force");
+        } catch (RuntimeException | Error fault) {
+            board.setLastReloadError(RELOAD_FAULT);
+            Log.fault("reloading the config", fault);
+            Log.error(configPath + ": " + RELOAD_FAULT);
         }
     }
 

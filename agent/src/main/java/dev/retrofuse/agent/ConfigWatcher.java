@@ -2,7 +2,7 @@ package dev.retrofuse.agent;
 
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
-import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.jvm.LastingLoop;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadFactory;
@@ -23,10 +23,12 @@ final class ConfigWatcher {
     /** What the agent last read: a file, or the reason why there was none. */
     private volatile Object handled = "";
 
+    private volatile boolean stopped;
+
     ConfigWatcher(Path path, Runnable reload, ThreadFactory threads) {
         this.path = path;
         this.reload = reload;
-        this.thread = threads.newThread(this::watch);
+        this.thread = threads.newThread(new LastingLoop("watching the config", this::watch));
     }
 
     void start(ConfigFile inForce) {
@@ -38,6 +40,7 @@ final class ConfigWatcher {
     }
 
     void stop() {
+        stopped = true;
         thread.interrupt();
     }
 
@@ -61,7 +64,7 @@ final class ConfigWatcher {
     private void watch() {
         Object previous = handled;
         int unchanged = 0;
-        while (true) {
+        while (!stopped) {
             try {
                 Thread.sleep(POLL_MILLIS);
                 Object content = look();
@@ -72,8 +75,6 @@ final class ConfigWatcher {
                 }
             } catch (InterruptedException detached) {
                 return;
-            } catch (Throwable fault) {
-                Log.fault("reloading the config", fault);
             }
         }
     }

@@ -74,14 +74,22 @@ public final class Log {
         write(STDERR, text);
     }
 
-    /** Reports a fault in the agent itself, with its stack trace, the first time that it happens at this step. */
+    /**
+     * Reports a fault in the agent itself, with its stack trace, the first time that it happens at this step. It never
+     * throws, so a {@code catch} block can rely on it.
+     */
     public static void fault(String step, Throwable fault) {
-        if (REPORTED_FAULTS.size() < MAX_KINDS_OF_FAULT
-                && REPORTED_FAULTS.add(step + fault.getClass().getName())) {
-            error("fault while " + step + "; the app carries on, and this is logged once: " + Causes.describe(fault));
-            for (StackTraceElement frame : fault.getStackTrace()) {
-                log(Level.ERROR, "    at " + frame);
+        try {
+            String kind = step + fault.getClass().getName();
+            if (REPORTED_FAULTS.size() < MAX_KINDS_OF_FAULT && REPORTED_FAULTS.add(kind)) {
+                error("fault while " + step + "; the app carries on, and this is logged once: "
+                        + Causes.describe(fault));
+                for (StackTraceElement frame : fault.getStackTrace()) {
+                    log(Level.ERROR, "    at " + frame);
+                }
             }
+        } catch (Throwable noHeapOrStack) {
+            // Saying so would take more of what has run out.
         }
     }
 
