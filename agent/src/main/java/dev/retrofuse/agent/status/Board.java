@@ -1,8 +1,5 @@
 package dev.retrofuse.agent.status;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Transition;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,27 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a running agent shows. Observers read it, and are told of changes in order, off the call path. */
 public final class Board {
-    private static final int MAX_QUEUED_EVENTS = 10_000;
-
     private final String version;
     private final Path configPath;
     private final Runnable reload;
     private final Function<String, ThreadFactory> threads;
     private final Map<String, BreakerView> breakers = new ConcurrentHashMap<>();
-    private final List<Observer> observers = new CopyOnWriteArrayList<>();
-    private final AtomicBoolean changeQueued = new AtomicBoolean();
-    private final ThreadPoolExecutor events;
+    private final List<EventQueue> queues = new CopyOnWriteArrayList<>();
     private volatile List<RuleStatus> rules = Collections.emptyList();
     private volatile @Nullable String lastReloadError;
     private volatile @Nullable FleetView fleet;
@@ -42,8 +30,6 @@ public final class Board {
         this.configPath = configPath;
         this.reload = reload;
         this.threads = threads;
-        events = new ThreadPoolExecutor(
-                0, 1, 2, SECONDS, new LinkedBlockingQueue<>(MAX_QUEUED_EVENTS), threads.apply("retrofuse-events"));
     }
 
     public String version() {
@@ -120,50 +106,27 @@ public final class Board {
     }
 
     public void addObserver(Observer observer) {
-        observers.add(observer);
+        queues.add(new EventQueue(observer, threads("retrofuse-events")));
     }
 
     public void removeObserver(Observer observer) {
-        observers.remove(observer);
+        for (EventQueue queue : queues) {
+            if (queue.observer == observer) {
+                queues.remove(queue);
+                queue.close();
+            }
+        }
     }
 
     public void announce(Transition transition) {
-        tell(() -> toEach(observer -> observer.onTransition(transition)));
+        queues.forEach(queue -> queue.announce(transition));
     }
 
     private void membersChanged() {
-        if (!observers.isEmpty() && !changeQueued.get() && changeQueued.compareAndSet(false, true)) {
-            boolean queued = tell(() -> {
-                changeQueued.set(false);
-                toEach(Observer::onMembersChanged);
-            });
-            if (!queued) {
-                changeQueued.set(false);
-            }
-        }
+        queues.forEach(EventQueue::membersChanged);
     }
 
-    private boolean tell(Runnable event) {
-        try {
-            events.execute(event);
-            return true;
-        } catch (RejectedExecutionException | OutOfMemoryError stuckListenerOrNoThread) {
-            Log.fault("queueing an event for the listeners", stuckListenerOrNoThread);
-            return false;
-        }
-    }
-
-    private void toEach(Consumer<Observer> event) {
-        for (Observer observer : observers) {
-            try {
-                event.accept(observer);
-            } catch (Throwable fault) {
-                Log.fault("telling a listener", fault);
-            }
-        }
-    }
-
-    /** Hears of changes on the board's one event thread. */
+    /** Hears of changes in order, on a thread of its own, so a slow one delays no other. */
     public interface Observer {
         void onTransition(Transition transition);
 

@@ -1,0 +1,69 @@
+package dev.retrofuse.agent.status;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Transition;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** What one observer has yet to hear. Its thread ends when there has been nothing to tell for a while. */
+final class EventQueue {
+    private static final int MAX_EVENTS = 10_000;
+
+    final Board.Observer observer;
+    private final Executor thread;
+    private final AtomicBoolean changeQueued = new AtomicBoolean();
+    private volatile boolean closed;
+
+    EventQueue(Board.Observer observer, ThreadFactory threads) {
+        this.observer = observer;
+        this.thread = new ThreadPoolExecutor(0, 1, 2, SECONDS, new LinkedBlockingQueue<>(MAX_EVENTS), threads);
+    }
+
+    void announce(Transition transition) {
+        tell(() -> observer.onTransition(transition));
+    }
+
+    void membersChanged() {
+        if (changeQueued.get()) {
+            return;
+        }
+        Runnable change = () -> {
+            changeQueued.set(false);
+            observer.onMembersChanged();
+        };
+        if (changeQueued.compareAndSet(false, true) && !tell(change)) {
+            changeQueued.set(false);
+        }
+    }
+
+    /** Drops what is still queued. */
+    void close() {
+        closed = true;
+    }
+
+    private boolean tell(Runnable event) {
+        try {
+            thread.execute(() -> deliver(event));
+            return true;
+        } catch (RejectedExecutionException | OutOfMemoryError stuckListenerOrNoThread) {
+            Log.fault("queueing an event for the listeners", stuckListenerOrNoThread);
+            return false;
+        }
+    }
+
+    private void deliver(Runnable event) {
+        try {
+            if (!closed) {
+                event.run();
+            }
+        } catch (Throwable fault) {
+            Log.fault("telling a listener", fault);
+        }
+    }
+}
