@@ -1,17 +1,27 @@
 package dev.retrofuse.agent.http;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A server that is listening. */
 final class Endpoint {
+    private static final Pattern SERVER_THREAD = Pattern.compile("HTTP-Dispatcher|.*-timeout-task|server-timer1?");
+
     private final String host;
     private final HttpServer server;
     private final Workers workers;
+    private final int port;
+    private final List<Thread> threads;
 
     Endpoint(String host, int port, Board board, TransitionCounts transitions) throws IOException {
         InetAddress address = InetAddress.getByName(host);
@@ -19,18 +29,43 @@ final class Endpoint {
         new ServerSocket(port, 0, address).close();
         this.host = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
         workers = new Workers(board.threads("retrofuse-http"));
+        List<Thread> ofOtherServers = serverThreads();
         server = PrivateServer.create(new InetSocketAddress(address, port));
         server.setExecutor(workers);
         server.createContext("/", new Routes(board, transitions, new HostCheck(this.host, address)));
         server.start();
+        this.port = server.getAddress().getPort();
+        threads = serverThreads();
+        threads.removeAll(ofOtherServers);
+        threads.forEach(
+                thread -> thread.setUncaughtExceptionHandler((dead, fault) -> Log.fault("serving HTTP", fault)));
+    }
+
+    int port() {
+        return port;
     }
 
     String url() {
-        return "http://" + host + ":" + server.getAddress().getPort() + "/";
+        return "http://" + host + ":" + port + "/";
+    }
+
+    /** An {@code OutOfMemoryError} ends the server's dispatcher or its timer, and it does not replace them. */
+    boolean hasLostAThread() {
+        return !threads.stream().allMatch(Thread::isAlive);
     }
 
     void stop() {
         server.stop(0);
+        PrivateServer.closeSelector(server);
         workers.stop();
+    }
+
+    /** The server does not hand out its threads. They are daemons in the group of the thread that made it. */
+    private static List<Thread> serverThreads() {
+        Thread[] all = new Thread[2 * Thread.activeCount() + 16];
+        return Arrays.stream(all, 0, Thread.enumerate(all))
+                .filter(thread -> thread.isDaemon()
+                        && SERVER_THREAD.matcher(thread.getName()).matches())
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 }

@@ -1,5 +1,8 @@
 package dev.retrofuse.agent.http;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import java.io.IOException;
@@ -9,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, moves and stops the endpoint. It names no type of the JDK's server: some runtimes have none. */
 public final class HttpSwitch {
+    private static final long CHECK_MILLIS = 1000;
+
     private final Board board;
     private final TransitionCounts transitions;
     private @Nullable Endpoint endpoint;
@@ -21,7 +26,7 @@ public final class HttpSwitch {
     }
 
     /** Leaves a running endpoint alone if this is its address. One that could not start is tried again. */
-    public void serve(String host, int port) {
+    public synchronized void serve(String host, int port) {
         InetSocketAddress address = InetSocketAddress.createUnresolved(host, port);
         if (!address.equals(wanted)) {
             stop();
@@ -29,14 +34,23 @@ public final class HttpSwitch {
         }
         if (endpoint == null) {
             onOwnThread("starting HTTP", () -> start(host, port));
+            Endpoint started = endpoint;
+            if (started != null) {
+                board.addObserver(transitions);
+                InetSocketAddress kept = requireNonNull(wanted);
+                board.threads("retrofuse-http-keeper")
+                        .newThread(new LastingLoop("restarting HTTP", () -> keepServing(kept)))
+                        .start();
+            }
         }
     }
 
-    public void stop() {
+    public synchronized void stop() {
         Endpoint running = endpoint;
         endpoint = null;
         wanted = null;
         warned = false;
+        notifyAll();
         if (running != null) {
             board.removeObserver(transitions);
             onOwnThread("stopping HTTP", running::stop);
@@ -49,12 +63,28 @@ public final class HttpSwitch {
             Class.forName("com.sun.net.httpserver.HttpServer", false, HttpSwitch.class.getClassLoader());
             Endpoint started = new Endpoint(host, port, board, transitions);
             endpoint = started;
-            board.addObserver(transitions);
             Log.info("dashboard at " + started.url() + " with /status and /metrics");
         } catch (ClassNotFoundException noModule) {
             warnOnce("this JVM has no jdk.httpserver module; add it with --add-modules, to java or to jlink");
         } catch (IOException | SecurityException e) {
             warnOnce("cannot listen on " + host + " port " + port + " (" + e + "); a reload tries again");
+        }
+    }
+
+    /** Replaces a server that has broken, on the same port, until this request for one is withdrawn. */
+    @SuppressWarnings("ReferenceEquality") // An equal address that is asked for later has a keeper of its own.
+    private synchronized void keepServing(InetSocketAddress address) {
+        try {
+            while (wanted == address) {
+                Endpoint running = endpoint;
+                if (running != null && running.hasLostAThread()) {
+                    running.stop();
+                    start(address.getHostString(), running.port());
+                }
+                wait(CHECK_MILLIS);
+            }
+        } catch (InterruptedException byTheApp) {
+            throw new IllegalStateException(byTheApp);
         }
     }
 

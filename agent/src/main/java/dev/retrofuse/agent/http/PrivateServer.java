@@ -4,10 +4,12 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.spi.HttpServerProvider;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.jvm.Log;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
+import java.nio.channels.Selector;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -18,11 +20,12 @@ import net.bytebuddy.utility.OpenedClassReader;
 /**
  * Loads the JDK's HTTP server a second time, for the agent alone. Starting the shared one before {@code main} would
  * settle things that the app has yet to choose: its {@code HttpServerProvider}, the {@code sun.net.httpserver.*}
- * properties, which are read once, and its {@code LogManager}, which the server's logger starts. The copy differs in
- * one call: it gets a silent logger.
+ * properties, which are read once, and its {@code LogManager}, which the server's logger starts. The copy gets a
+ * silent logger, and a limit on its connections.
  */
 public final class PrivateServer extends ClassLoader {
     private static final String PACKAGE = "sun.net.httpserver.";
+    private static final int MAX_CONNECTIONS = 128;
     private static final PrivateServer LOADER = new PrivateServer();
 
     private PrivateServer() {
@@ -39,6 +42,26 @@ public final class PrivateServer extends ClassLoader {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("this JDK's HTTP server is not laid out like OpenJDK's", e);
         }
+    }
+
+    /** The dispatcher does this as it ends, unless it dies. Until it is done, a stopped server keeps its port. */
+    static void closeSelector(HttpServer server) {
+        try {
+            ((Selector) field(field(server, "server"), "selector")).close();
+        } catch (ReflectiveOperationException | IOException e) {
+            Log.fault("releasing the HTTP port", e);
+        }
+    }
+
+    private static Object field(Object owner, String name) throws ReflectiveOperationException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(owner);
+    }
+
+    /** What the copy makes of {@code jdk.httpserver.maxConnections}. Each takes one of the app's file descriptors. */
+    public static int connectionLimit(int configured) {
+        return configured > 0 ? configured : MAX_CONNECTIONS;
     }
 
     /** What the copy calls in place of {@code getLogger}. */
@@ -75,7 +98,7 @@ public final class PrivateServer extends ClassLoader {
                 throw new ClassNotFoundException(name);
             }
             ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            OpenedClassReader.of(original, true).accept(new Silencer(writer), 0);
+            OpenedClassReader.of(original, true).accept(new Adapter(writer), 0);
             byte[] copy = writer.toByteArray();
             return defineClass(name, copy, 0, copy.length, PrivateServer.class.getProtectionDomain());
         } catch (IOException e) {
@@ -83,8 +106,8 @@ public final class PrivateServer extends ClassLoader {
         }
     }
 
-    private static final class Silencer extends ClassVisitor {
-        Silencer(ClassVisitor next) {
+    private static final class Adapter extends ClassVisitor {
+        Adapter(ClassVisitor next) {
             super(OpenedClassReader.ASM_API, next);
         }
 
@@ -93,8 +116,22 @@ public final class PrivateServer extends ClassLoader {
             return new MethodVisitor(api, super.visitMethod(access, name, descriptor, generic, thrown)) {
                 @Override
                 public void visitMethodInsn(int opcode, String owner, String called, String type, boolean onInterface) {
+                    if (owner.equals("java/lang/Thread") && called.equals("start")) {
+                        // Java 8 leaves the dispatcher unnamed, and Endpoint finds it by its name.
+                        super.visitInsn(Opcodes.DUP);
+                        super.visitLdcInsn("HTTP-Dispatcher");
+                        super.visitMethodInsn(opcode, owner, "setName", "(Ljava/lang/String;)V", false);
+                    }
                     if (opcode != Opcodes.INVOKESTATIC || !called.equals("getLogger") || !owner.startsWith("java/")) {
                         super.visitMethodInsn(opcode, owner, called, type, onInterface);
+                        if (called.equals("getMaxConnections") && type.equals("()I")) {
+                            super.visitMethodInsn(
+                                    Opcodes.INVOKESTATIC,
+                                    Type.getInternalName(PrivateServer.class),
+                                    "connectionLimit",
+                                    "(I)I",
+                                    false);
+                        }
                         return;
                     }
                     Type logger = Type.getReturnType(type);

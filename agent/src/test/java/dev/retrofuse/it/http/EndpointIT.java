@@ -161,6 +161,27 @@ class EndpointIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {8, 17, 25})
+    void silentConnectionsPastTheLimitAreClosed(int release) throws Exception {
+        // With the idle timer out of the way, only the limit can close one.
+        Jvm java = Jvm.in(folder).jdk(Needs.jdk(release)).options("-Dsun.net.httpserver.idleInterval=3600");
+        try (Shop shop = new Shop(folder, java.agent(Shop.CONFIG))) {
+            for (int client = 0; client < 140; client++) {
+                connect(shop.address());
+            }
+            await().atMost(Shop.PATIENCE)
+                    .until(() ->
+                            sockets.stream().filter(EndpointIT::wasHungUpOn).count() == 12);
+
+            hangUp();
+
+            await().atMost(Shop.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> shop.send("GET", "/status").statusCode() == 200);
+        }
+    }
+
     @Test
     void aWrongAddressIsAConfigError() throws Exception {
         Child refused = Jvm.in(folder)
