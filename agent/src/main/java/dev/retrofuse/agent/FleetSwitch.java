@@ -21,17 +21,22 @@ final class FleetSwitch {
         if (wanted != null && joined != null && wanted.isSameAs(joined)) {
             return;
         }
-        if (fleet != null) {
+        if (fleet != null && (wanted == null || !wanted.group.equals(fleet.group()))) {
             fleet.leave();
+            fleet = null;
         }
-        fleet = null;
-        joined = wanted;
+        joined = null;
         try {
             if (wanted != null) {
                 FleetSpec.Server server = wanted.server;
                 RedisAddress address = new RedisAddress(server.host, server.port, server.database, server.tls)
                         .withLogin(server.user, server.password);
-                fleet = Fleet.join(address, wanted.group, wanted.quorum, Fleet.THIS_JVM, board);
+                if (fleet == null) {
+                    fleet = Fleet.join(address, wanted.group, wanted.quorum, Fleet.THIS_JVM, board);
+                } else {
+                    fleet.rejoin(address, wanted.quorum);
+                }
+                joined = wanted;
             }
         } catch (RuntimeException | LinkageError fault) {
             Log.fault("joining the fleet", fault);

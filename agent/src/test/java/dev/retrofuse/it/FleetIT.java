@@ -10,6 +10,7 @@ import dev.retrofuse.testing.Needs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.params.ClientKillParams;
@@ -215,6 +218,71 @@ class FleetIT {
         assertThat(bystander.fleetWarnings()).as("at most one for each outage").hasSizeLessThanOrEqualTo(3);
     }
 
+    @Test
+    void listenersThatNeverReturnHoldUpNoVote() throws Exception {
+        redis.start();
+        FleetMember voter = member("checkout").awaitConnected(true);
+        assertThat(voter.ask("block-listeners", "-")).isEqualTo("blocked");
+        voter.ask("fail", "eu");
+        voter.ask("fail", "us");
+
+        await().atMost(Duration.ofSeconds(60)).until(() -> !storedVotes("us").isEmpty());
+    }
+
+    @Test
+    void aChangedQuorumRevivesNoSpentVoteAndAChangedUrlLosesNoUnsentOne() throws Exception {
+        redis.start();
+        String nowhere = "redis://127.0.0.1:" + RedisServer.freePort();
+        FleetMember voter = member("{url: '" + nowhere + "', group: checkout}", "", jvm -> jvm);
+        FleetMember bystander = member(
+                "{url: '" + redis.url() + "', group: checkout, quorum: 1}", "", jvm -> jvm.options("-Dwait=200ms"));
+        bystander.awaitConnected(true).ask("call", "eu");
+        voter.ask("fail", "eu");
+
+        voter.edit(nowhere, redis.url());
+        bystander.awaitState("eu", "HALF_OPEN");
+        assertThat(bystander.ask("call", "eu")).isEqualTo("page");
+        for (String[] change : new String[][] {{"quorum: 1", "quorum: 2"}, {"quorum: 2", "quorum: 1"}}) {
+            bystander.edit(change[0], change[1]);
+            bystander.ask("reload", "-");
+            bystander.awaitConnected(true);
+        }
+
+        assertThat(bystander.ask("state", "eu")).isEqualTo("CLOSED");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8, 25})
+    void reloadTheFleetAndHttpOutlastAFullHeap(int release) throws Exception {
+        redis.start();
+        Path jdk = Needs.jdk(release);
+        FleetMember member = member(
+                "{url: '" + redis.url() + "', group: checkout}",
+                "http: {port: 0}",
+                jvm -> jvm.jdk(jdk).options("-Xmx48m"));
+        // It will log faults, which the others must not.
+        members.remove(member);
+        try (Child jvm = member.jvm) {
+            drain(member.awaitConnected(true));
+            Matcher address = Pattern.compile("http://127.0.0.1:\\d+").matcher(jvm.err());
+            assertThat(address.find()).isTrue();
+            get(address.group() + "/status");
+
+            assertThat(member.ask("fill-heap", "7")).isEqualTo("freed");
+
+            member.edit("threshold: 1", "threshold: 1, max-concurrent: 77");
+            await().atMost(Duration.ofSeconds(40))
+                    .ignoreExceptions()
+                    .untilAsserted(() -> assertThat(get(address.group() + "/status"))
+                            .as("%s", jvm)
+                            .contains("\"max-concurrent\":\"77\""));
+            member.ask("fail", "eu");
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> !storedVotes("eu").isEmpty());
+            drain(member.awaitConnected(true));
+        }
+    }
+
     private static void worksAlone(FleetMember member, String host) throws IOException {
         assertThat(member.ask("fail", host)).isEqualTo("IllegalStateException");
         member.awaitState(host, "HALF_OPEN");
@@ -327,7 +395,9 @@ class FleetIT {
     }
 
     private static String get(String url) throws IOException {
-        try (InputStream in = URI.create(url).toURL().openStream()) {
+        URLConnection connection = URI.create(url).toURL().openConnection();
+        connection.setReadTimeout(20_000);
+        try (InputStream in = connection.getInputStream()) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }

@@ -9,6 +9,7 @@ import dev.retrofuse.testing.Sources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -23,9 +24,32 @@ final class FleetMember implements AutoCloseable {
             public class App {
                 static String fetch(String host, boolean down) { if (down) throw new IllegalStateException("down"); return "page"; }
 
+                static Object[] hoard;
+
+                static String fillHeap(long seconds) {
+                    for (long end = System.nanoTime() + seconds * 1_000_000_000; System.nanoTime() < end; ) {
+                        for (int size = 1 << 16; size >= 1; size /= 4) {
+                            try {
+                                while (true) { Object[] more = new Object[size]; more[0] = hoard; hoard = more; }
+                            } catch (OutOfMemoryError full) {}
+                        }
+                    }
+                    hoard = null;
+                    return "freed";
+                }
+
                 static Object obey(String command, String host) throws Exception {
                     ObjectName agent = new ObjectName("dev.retrofuse:type=Agent");
                     if (command.equals("connected")) return ManagementFactory.getPlatformMBeanServer().getAttribute(agent, "FleetConnected");
+                    if (command.equals("reload")) return ManagementFactory.getPlatformMBeanServer().invoke(agent, "reload", null, null);
+                    if (command.equals("block-listeners")) {
+                        java.util.concurrent.Semaphore never = new java.util.concurrent.Semaphore(0);
+                        BreakerRegistry.global().addListener((name, from, to, cause) -> never.acquireUninterruptibly());
+                        ManagementFactory.getPlatformMBeanServer().addNotificationListener(
+                                new ObjectName("dev.retrofuse:type=CircuitBreaker,name=pricing"), (n, h) -> never.acquireUninterruptibly(), null, null);
+                        return "blocked";
+                    }
+                    if (command.equals("fill-heap")) return fillHeap(Long.parseLong(host));
                     if (!command.equals("state") && !command.equals("force")) return fetch(host, command.equals("fail"));
                     CircuitBreaker breaker = BreakerRegistry.global().find("pricing[" + host + "]").get();
                     if (command.equals("force")) breaker.forceOpen();
@@ -67,6 +91,13 @@ final class FleetMember implements AutoCloseable {
 
     String ask(String command, String host) throws IOException {
         return jvm.ask(command + " " + host);
+    }
+
+    void edit(String from, String to) throws IOException {
+        Path config = folder.resolve("retrofuse.yaml");
+        Path next = Files.writeString(
+                folder.resolve("next.yaml"), Files.readString(config).replace(from, to));
+        Files.move(next, config, StandardCopyOption.ATOMIC_MOVE);
     }
 
     void awaitState(String host, String state) {

@@ -44,7 +44,8 @@ public final class FleetSpec {
         private Server(String url) {
             Matcher parts = URL.matcher(url);
             if (!parts.matches()) {
-                throw new Mistake("expected redis://host or rediss://host, in full redis://user:password@host:6379/0");
+                throw new Mistake("expected redis://host or rediss://host, in full redis://user:password@host:6379/0"
+                        + "; inside {} put it in quotes");
             }
             this.url = url;
             tls = !parts.group(1).isEmpty();

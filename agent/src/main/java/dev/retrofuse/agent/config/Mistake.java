@@ -19,11 +19,18 @@ final class Mistake extends RuntimeException {
 
     /** The user's text, short and on one line, with what would not show spelled out. */
     static String quote(String written) {
-        // A misplaced URL may hold a password.
-        String text = written.contains("://") && written.contains("@")
-                ? written.substring(0, written.indexOf("://") + 3) + written.substring(written.lastIndexOf('@') + 1)
-                : written;
+        String text = withoutLogin(written);
         return '"' + visible(text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
+    }
+
+    /** A misplaced URL may hold a password, and so may the tail of one that a comma has split. */
+    private static String withoutLogin(String text) {
+        int at = text.lastIndexOf('@');
+        if (at >= 0 && text.contains("://")) {
+            return text.substring(0, text.indexOf("://") + 3) + text.substring(at + 1);
+        }
+        // In a method pattern, an annotation comes first or follows a space or a "#".
+        return at > 0 && " #".indexOf(text.charAt(at - 1)) < 0 ? "***" + text.substring(at) : text;
     }
 
     static String visible(String text) {

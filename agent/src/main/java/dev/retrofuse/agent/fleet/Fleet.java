@@ -5,12 +5,15 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FleetView;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Transition;
 import dev.retrofuse.internal.Transition.Trigger;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -19,6 +22,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One member of a fleet: votes when its breakers open, and opens them when the others have voted. */
 public final class Fleet implements FleetView, Board.Observer {
@@ -34,29 +38,25 @@ public final class Fleet implements FleetView, Board.Observer {
     private static final Set<Trigger> OWN_FAILURES =
             EnumSet.of(Trigger.THRESHOLD, Trigger.RATE, Trigger.SLOW_CALL, Trigger.PROBE);
 
-    private final RedisAddress address;
     private final String group;
-    private final int quorum;
     private final Board board;
     private final Clock clock = Clock.SYSTEM;
     private final Tally tally = new Tally();
     private final OwnVotes ownVotes;
-    private final ConnectionLog log;
     private final Semaphore work = new Semaphore(0);
     private final ThreadFactory threads;
     private final Thread thread;
-    private volatile boolean connected;
+    private volatile Membership membership;
     private volatile boolean left;
+    private @Nullable RedisLink latestLink;
 
     private Fleet(RedisAddress address, String group, int quorum, String voter, Board board) {
-        this.address = address;
         this.group = group;
-        this.quorum = quorum;
+        this.membership = new Membership(address, quorum);
         this.board = board;
-        this.log = new ConnectionLog(address);
         this.ownVotes = new OwnVotes(voter);
         this.threads = board.threads("retrofuse-fleet");
-        this.thread = threads.newThread(this::stayConnected);
+        this.thread = threads.newThread(new LastingLoop("staying in the fleet", this::stayConnected));
     }
 
     /** Returns at once, and connects in the background for as long as that takes. */
@@ -66,6 +66,13 @@ public final class Fleet implements FleetView, Board.Observer {
         board.setFleet(fleet);
         fleet.thread.start();
         return fleet;
+    }
+
+    /** Connects anew. It still knows which votes it has acted on, and sends those of its own that are live. */
+    public void rejoin(RedisAddress address, int quorum) {
+        membership = new Membership(address, quorum);
+        work.release();
+        LockSupport.unpark(thread);
     }
 
     public void leave() {
@@ -82,17 +89,17 @@ public final class Fleet implements FleetView, Board.Observer {
 
     @Override
     public int quorum() {
-        return quorum;
+        return membership.quorum;
     }
 
     @Override
     public boolean isConnected() {
-        return connected;
+        return membership.connected;
     }
 
     @Override
     public void welcome(BreakerView breaker) {
-        int votes = tally.takeQuorum(breaker.name(), quorum, clock.nanos());
+        int votes = tally.takeQuorum(breaker.name(), quorum(), clock.nanos());
         if (votes > 0) {
             breaker.openForFleet(votes + (votes == 1 ? " other JVM has" : " other JVMs have") + " opened it");
         }
@@ -106,9 +113,9 @@ public final class Fleet implements FleetView, Board.Observer {
         }
         tally.spend(transition.breaker);
         if (OWN_FAILURES.contains(transition.trigger) && !breaker.isObserved()) {
-            ownVotes.cast(
-                    transition.breaker,
-                    clock.nanos() + breaker.settings().resetTimeout.toNanos());
+            Duration age = Duration.between(transition.time, Instant.now());
+            Duration life = breaker.settings().resetTimeout.minus(age.isNegative() ? Duration.ZERO : age);
+            ownVotes.cast(transition.breaker, clock.nanos() + life.toNanos());
             work.release();
         }
     }
@@ -129,19 +136,30 @@ public final class Fleet implements FleetView, Board.Observer {
     }
 
     private void stayConnected() {
-
         long retryMillis = FIRST_RETRY_MILLIS;
         while (!left) {
-            try (RedisLink link = new RedisLink(address, group, quorum, clock, new Inbox())) {
-                link.open(address, threads);
-                serve(link);
+            Membership current = membership;
+            if (latestLink != null) {
+                // A full heap may have cut its closing short.
+                latestLink.close();
+            }
+            try (RedisLink link = new RedisLink(current.address, group, current.quorum, clock, new Inbox())) {
+                latestLink = link;
+                link.open(current.address, threads);
+                serve(link, current);
             } catch (InterruptedException leaving) {
                 return;
             } catch (Exception | LinkageError failure) {
-                connected = false;
-                if (!left && log.failed(failure)) {
+                current.connected = false;
+                if (holds(current) && current.log.failed(failure)) {
                     retryMillis = FIRST_RETRY_MILLIS;
                 }
+            } finally {
+                current.connected = false;
+            }
+            if (!holds(current)) {
+                retryMillis = FIRST_RETRY_MILLIS;
+                continue;
             }
             forgetExpired();
             LockSupport.parkNanos(
@@ -150,11 +168,15 @@ public final class Fleet implements FleetView, Board.Observer {
         }
     }
 
-    private void serve(RedisLink link) throws InterruptedException, TimeoutException {
+    private boolean holds(Membership current) {
+        return !left && membership == current;
+    }
+
+    private void serve(RedisLink link, Membership current) throws InterruptedException, TimeoutException {
         ownVotes.sendNew(link, clock);
-        connected = true;
-        log.connected(group);
-        for (long nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS; !left; ) {
+        current.connected = true;
+        current.log.connected(group);
+        for (long nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS; holds(current); ) {
             if (work.tryAcquire(nextHeartbeat - clock.nanos(), NANOSECONDS)) {
                 work.drainPermits();
                 link.checkStillListening();
@@ -162,7 +184,7 @@ public final class Fleet implements FleetView, Board.Observer {
             }
             if (clock.nanos() - nextHeartbeat >= 0) {
                 link.heartbeat();
-                log.settled();
+                current.log.settled();
                 forgetExpired();
                 nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS;
             }
@@ -172,6 +194,20 @@ public final class Fleet implements FleetView, Board.Observer {
     private void forgetExpired() {
         tally.dropExpired(clock.nanos());
         ownVotes.dropExpired(clock.nanos());
+    }
+
+    /** What a reload can change within one group, and how connecting has gone since. */
+    private static final class Membership {
+        final RedisAddress address;
+        final int quorum;
+        final ConnectionLog log;
+        volatile boolean connected;
+
+        Membership(RedisAddress address, int quorum) {
+            this.address = address;
+            this.quorum = quorum;
+            this.log = new ConnectionLog(address);
+        }
     }
 
     private final class Inbox implements RedisLink.Listener {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This JVM's live votes. They wait here while Redis is away, and are sent again in case it has lost them. */
 final class OwnVotes {
-    /** One sequence for the JVM, so that a reload which rejoins the fleet does not start again from 1. */
+    /** One sequence for the JVM, so that a reload which leaves the fleet and comes back does not start again from 1. */
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private final String voter;

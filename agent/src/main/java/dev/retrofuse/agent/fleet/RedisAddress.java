@@ -2,13 +2,18 @@ package dev.retrofuse.agent.fleet;
 
 import dev.retrofuse.internal.Causes;
 import java.security.GeneralSecurityException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.JedisSocketFactory;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** Where Redis is, and how to log in. */
 public final class RedisAddress {
@@ -50,7 +55,19 @@ public final class RedisAddress {
             checked.setEndpointIdentificationAlgorithm("HTTPS");
             client.ssl(true).sslSocketFactory(context.getSocketFactory()).sslParameters(checked);
         }
-        return new Jedis(new HostAndPort(host, port), client.build());
+        JedisClientConfig config = client.build();
+        return new Jedis(onlyOnce(new DefaultJedisSocketFactory(new HostAndPort(host, port), config)), config);
+    }
+
+    /** Jedis quietly reopens a closed connection on its next use, and nobody would close that one. */
+    private static JedisSocketFactory onlyOnce(JedisSocketFactory sockets) {
+        AtomicBoolean used = new AtomicBoolean();
+        return () -> {
+            if (used.getAndSet(true)) {
+                throw new JedisConnectionException("the connection is closed");
+            }
+            return sockets.createSocket();
+        };
     }
 
     /** Why something failed, without the password: a server that does not know a command repeats its arguments. */
@@ -59,6 +76,8 @@ public final class RedisAddress {
         Throwable[] tried = (root == null ? failure : root).getSuppressed();
         String text = String.valueOf(tried.length > 0 ? tried[0] : root);
         text = text.substring(text.lastIndexOf('.', Math.max(0, text.indexOf(':'))) + 1);
+        // It shortens long ones, so what it repeats may be only a part of the password.
+        text = text.replaceFirst("(?s),? with args beginning with.*", "");
         return password == null ? text : text.replace(password, "***");
     }
 

@@ -64,7 +64,7 @@ final class RedisLink implements AutoCloseable {
     /** Redis's time minus ours, in nanoseconds. */
     private volatile long clockOffset;
 
-    private volatile @Nullable RuntimeException listeningFailure;
+    private volatile @Nullable Throwable listeningFailure;
 
     RedisLink(RedisAddress address, String group, int quorum, Clock clock, Listener listener) {
         // In braces, the group keeps a script's keys together behind a sharding proxy.
@@ -107,9 +107,9 @@ final class RedisLink implements AutoCloseable {
     }
 
     void checkStillListening() {
-        RuntimeException failure = listeningFailure;
+        Throwable failure = listeningFailure;
         if (failure != null) {
-            throw failure;
+            throw new IllegalStateException(failure);
         }
     }
 
@@ -150,7 +150,7 @@ final class RedisLink implements AutoCloseable {
         try {
             connection.subscribe(subscriber, channel);
             listeningFailure = new IllegalStateException("the subscription ended");
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             listeningFailure = e;
         }
         replies.release();
