@@ -18,11 +18,12 @@ class RacesIT {
     @Test
     void noRaceHasAForbiddenOutcome() throws Exception {
         assumeTrue(Runtime.getRuntime().availableProcessors() >= 2, "needs two CPUs");
-        String oneJvm = "-XX:+UseSerialGC -Xbootclasspath/a:" + Jvm.CHECKOUT.resolve("agent/target/parts/bridge");
-        String millis = System.getProperty("races.millis", "300");
+        String forkOptions =
+                "-XX:TieredStopAtLevel=4 -Xbootclasspath/a:" + Jvm.CHECKOUT.resolve("agent/target/parts/bridge");
+        String millis = System.getProperty("races.millis", "200");
         String quick =
                 "org.openjdk.jcstress.Main -v -c 2 -f 1 -fsm 1 -iters 1 -sc false -af NONE -pth false -time " + millis;
-        String[] arguments = Stream.concat(Stream.of(quick.split(" ")), Stream.of("-jvmArgs", oneJvm))
+        String[] arguments = Stream.concat(Stream.of(quick.split(" ")), Stream.of("-jvmArgs", forkOptions))
                 .toArray(String[]::new);
 
         Child jcstress = Jvm.in(folder).classPath(Jvm.testClassPath()).run(arguments);

@@ -114,6 +114,19 @@ class CachesTest extends GuardFixture {
     }
 
     @Test
+    void eachBreakerKeyHasItsOwnEntriesAndANullOneHasNone() {
+        Woven method = blocking(plan -> {
+            plan.key = Woven.BY_KEY;
+            plan.idempotency = new Idempotency(call -> List.of(), cache);
+        });
+        method.call("x", () -> "first");
+        method.call(null, () -> "first");
+
+        assertThat(Stream.of("x", "y", null).map(key -> method.call(key, works)))
+                .containsExactly("first", "ok", "ok");
+    }
+
+    @Test
     void anAbandonedRunKeepsItsKeyAndItsLateResultIsServed() {
         Woven method = async(idempotent.andThen(plan -> plan.timeout = new Timeout(SECOND, true, rig.scheduler)));
         CompletableFuture<Object> run = pending();

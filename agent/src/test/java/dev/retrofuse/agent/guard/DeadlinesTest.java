@@ -7,6 +7,7 @@ import dev.retrofuse.testing.Rig;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -151,6 +152,34 @@ class DeadlinesTest extends GuardFixture {
         assertThat(List.of(slow.now(), failing.now(), spared.now())).containsExactly(PENDING, PENDING, "ok");
         rig.advance(SECOND);
         assertThat(List.of(slow.now(), failing.now())).containsExactly("ok", down);
+    }
+
+    @Test
+    void anAsyncValueInTimeIsPassedOn() {
+        CompletableFuture<Object> source = pending();
+        List<Woven.Answer> answers =
+                List.of(async(interrupts).start(source), async(abandons).start(source));
+        source.complete("ok");
+        rig.advance(SECOND);
+
+        assertThat(answers).extracting(Woven.Answer::now).containsExactly("ok", "ok");
+        assertBreaker("CLOSED 2 ok");
+    }
+
+    @Test
+    void aValueThatComesDespiteItsCancellationIsClosed() {
+        CompletableFuture<Object> source = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean interrupt) {
+                return false;
+            }
+        };
+        async(interrupts).start(source);
+        rig.advance(SECOND);
+        Resource late = new Resource();
+        source.complete(Optional.of(late));
+
+        assertThat(late.closed).isTrue();
     }
 
     @Test

@@ -132,6 +132,16 @@ class LimitsTest extends GuardFixture {
     }
 
     @Test
+    void aBlockingMethodIsLimitedToo() {
+        limited(100, 2, Duration.ZERO);
+        Woven method = blocking(plan -> {});
+
+        repeat(4, () -> method.call(works));
+
+        assertBreaker("CLOSED 2 ok 2 rejected");
+    }
+
+    @Test
     void observingRunsWhatItWouldHaveRejectedAndTakesNoSlotForIt() {
         tuning.observed = true;
         limited(1, 0, SECOND);

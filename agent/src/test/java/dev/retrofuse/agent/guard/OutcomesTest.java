@@ -9,6 +9,7 @@ import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.status.FallbackCounts;
 import java.io.EOFException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -182,6 +183,47 @@ class OutcomesTest extends GuardFixture {
         assertThat(method.call(fails)).isSameAs(down);
         assertThat(method.call(() -> null)).isNull();
         assertBreaker("CLOSED 1 ok 1 failed");
+    }
+
+    @Test
+    void aDependentStagesWrapperIsLookedThrough() {
+        async(constant)
+                .start(CompletableFuture.failedFuture(new AssertionError()).thenApply(value -> value));
+
+        assertBreaker("CLOSED 1 ignored");
+    }
+
+    @Test
+    void aFaultInTheAgentLetsTheCallRunAndKeepsNoPermit() {
+        tuning.maxConcurrent = 1;
+        Woven faulty = blocking(plan -> plan.injection = new Injection(100, Duration.ZERO, () -> {
+            throw new IllegalStateException("a fault on purpose");
+        }));
+
+        assertThat(faulty.call(works)).isEqualTo("ok");
+        blocking(plan -> {}).call(works);
+        assertBreaker("CLOSED 1 ok");
+    }
+
+    @Test
+    void aRejectedPlainCallGoesThroughTheSameChainEachTime() {
+        FallbackCounts counts = counts();
+        Breaker backup = backupBreaker();
+        Invoker.ForAnyCall runsTheArgument = (self, arguments) -> ((Callable<?>) arguments[1]).call();
+        Woven method = blocking(plan -> {
+            plan.fallbacks.add(Fallback.method(counts, backup, call -> runsTheArgument));
+            constant.accept(plan);
+        });
+        breaker.forceOpen();
+
+        repeat(3, () -> assertThat(method.call(works)).isEqualTo("ok"));
+        repeat(4, () -> assertThat(method.call(fails)).isEqualTo("constant"));
+
+        assertThat(Stream.of(counts.answered, counts.failed, counts.skipped))
+                .extracting(LongAdder::intValue)
+                .containsExactly(3, 3, 1);
+        assertThat(summary(backup)).isEqualTo("OPEN 3 ok 3 failed 1 rejected");
+        assertBreaker("OPEN 7 rejected");
     }
 
     @Test

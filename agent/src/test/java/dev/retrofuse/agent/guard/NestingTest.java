@@ -1,0 +1,77 @@
+package dev.retrofuse.agent.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** One call counts once. Each body runs twice, since a rule's first call takes another path than its later ones. */
+class NestingTest extends GuardFixture {
+    private static final Consumer<Plan> RETRIES = plan -> plan.retry = new Retry(2, Duration.ZERO, SECOND, null);
+
+    private final Breaker other = new Breaker("other", tuning, rig.scheduler, rig.board);
+
+    static Stream<Consumer<Plan>> rules() {
+        return Stream.of(plan -> {}, plan -> plan.judge = new Judge(null, null, (call, result) -> null), RETRIES);
+    }
+
+    @ParameterizedTest
+    @MethodSource("rules")
+    void recursionCountsOnceAndIsNeverRejected(Consumer<Plan> rule) {
+        Woven method = blocking(rule);
+
+        repeat(2, () -> {
+            breaker.reset();
+            Object answer = method.call(() -> {
+                breaker.forceOpen();
+                return method.call(works);
+            });
+            assertThat(answer).isEqualTo("ok");
+        });
+
+        assertBreaker("OPEN 2 ok");
+    }
+
+    @ParameterizedTest
+    @MethodSource("rules")
+    void anotherBreakerInBetweenCountsForItself(Consumer<Plan> rule) {
+        Woven outer = blocking(rule);
+        Woven between = new Woven(rig, other, rule);
+        Woven inner = blocking(plan -> {});
+
+        repeat(2, () -> outer.call(() -> between.call(() -> List.of(inner.call(fails), outer.call(works)))));
+
+        assertBreaker("CLOSED 2 failed");
+        assertThat(summary(other)).isEqualTo("CLOSED 2 ok");
+    }
+
+    @Test
+    void anotherKeyOfTheSameRuleCountsForItself() {
+        tuning.maxKeys = 2;
+        Woven method = blocking(plan -> plan.key = Woven.BY_KEY);
+
+        method.call("x", () -> List.of(method.call("x", fails), method.call("y", fails)));
+
+        assertThat(summary(rig.board.breaker("b[x]"))).isEqualTo("CLOSED 1 ok");
+        assertThat(summary(rig.board.breaker("b[y]"))).isEqualTo("CLOSED 1 failed");
+    }
+
+    @Test
+    void aFallbackThatWrapsItsRejectionFailsByItself() {
+        breaker.forceOpen();
+        Woven method =
+                blocking(plan -> plan.fallbacks.add(Fallback.method(counts(), other, call -> (self, arguments) -> {
+                    throw new IOException(call.cause());
+                })));
+
+        method.call(works);
+
+        assertThat(summary(other)).isEqualTo("CLOSED 1 failed");
+    }
+}
