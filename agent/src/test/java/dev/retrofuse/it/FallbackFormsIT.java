@@ -264,4 +264,26 @@ class FallbackFormsIT {
         assertThatThrownBy(() -> as(Price.class)).hasMessage("down");
         assertThat(problems("as")).singleElement().asString().contains("chooses its return type");
     }
+
+    static class Parent {
+        String load() {
+            return down();
+        }
+
+        private String spare() {
+            return "the parent's";
+        }
+    }
+
+    static final class Heir extends Parent {
+        private String spare() {
+            return "unrelated";
+        }
+    }
+
+    @Test
+    @Given("protect: [{method: TEST.Parent#load, fallbacks: [method: spare]}]")
+    void aSubclasssPrivateNamesakeDoesNotTakeOver() {
+        assertThat(new Heir().load()).isEqualTo("the parent's");
+    }
 }

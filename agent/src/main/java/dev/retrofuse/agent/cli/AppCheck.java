@@ -23,6 +23,7 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,9 +37,6 @@ import net.bytebuddy.jar.asm.Type;
 
 /** Tries a config on an app's files, with the agent's own matching and linking. */
 final class AppCheck {
-    /** The one link problem that leaves the whole rule working. */
-    private static final String UNFOLLOWED_ASYNC = "an async type that is not followed";
-
     private final App app;
     private final Config config;
     private final List<Selector> selectors;
@@ -99,9 +97,7 @@ final class AppCheck {
     }
 
     private void findCandidates() throws IOException {
-        if (selectors.stream()
-                .map(selector -> selector.pattern.type.text)
-                .anyMatch(type -> ClassFiles.isJdkName(type) || type.startsWith("*"))) {
+        if (matching.mayMatchJdk()) {
             classNames.addAll(JdkClasses.names());
         }
         for (String className : classNames) {
@@ -196,12 +192,8 @@ final class AppCheck {
             boolean implemented = loadable(candidates.stream())
                     .anyMatch(type -> named.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers()));
             for (Method method : implemented ? new Method[0] : publicMethods(named)) {
-                List<String> parameters = Stream.of(method.getParameterTypes())
-                        .map(Class::getTypeName)
-                        .collect(Collectors.toList());
                 if (Modifier.isAbstract(method.getModifiers())
-                        && selector.pattern.name.matches(method.getName())
-                        && selector.pattern.matchesParameters(parameters)) {
+                        && selector.pattern.matches(method.getName(), Arrays.asList(method.getParameterTypes()))) {
                     WovenMethod declared = new WovenMethod(
                             app.loader(),
                             method.getDeclaringClass().getName(),
@@ -224,13 +216,13 @@ final class AppCheck {
         Findings findings = findingsOf(rule.name);
         for (String problem : requireNonNull(rules.status(rule.name)).problems()) {
             if (!findings.warnings.contains(problem)) {
-                (problem.contains(UNFOLLOWED_ASYNC) ? findings.warnings : findings.errors).add(problem);
+                (problem.contains(Rules.UNFOLLOWED_ASYNC) ? findings.warnings : findings.errors).add(problem);
             }
         }
         if (rule.mode != Mode.OFF && findings.methods.isEmpty() && findings.errors.isEmpty()) {
             findings.errors.add("none of its methods could be checked");
         }
-        if (rule.inject != null && rule.mode == Mode.ENFORCE) {
+        if (requireNonNull(rules.status(rule.name)).isInjecting()) {
             findings.warnings.add("inject is on, and makes calls slow or fail on purpose");
         }
     }
@@ -281,8 +273,7 @@ final class AppCheck {
     }
 
     private static boolean covers(Selector selector, Class<?> type) {
-        return ClassFiles.supertypes(type).stream()
-                .anyMatch(supertype -> selector.pattern.type.matches(supertype.getName()));
+        return ClassFiles.isA(type, selector.pattern.type::matches);
     }
 
     private static String whyUnloadable(LinkageError error) {

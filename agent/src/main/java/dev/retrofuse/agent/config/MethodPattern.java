@@ -3,6 +3,7 @@ package dev.retrofuse.agent.config;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a rule's {@code method}: {@code Type#name}, perhaps with wildcards or a parameter list. */
@@ -81,6 +82,13 @@ public final class MethodPattern {
             types.add(NamePattern.dotted(type.toString()));
         }
         return types;
+    }
+
+    /** Whether it names this method, in whatever type. */
+    public boolean matches(String methodName, List<Class<?>> parameterTypes) {
+        return name.matches(methodName)
+                && matchesParameters(
+                        parameterTypes.stream().map(Class::getTypeName).collect(Collectors.toList()));
     }
 
     public boolean hasParameters() {

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The ready rules of {@code config/presets}, which the build puts into the jar. */
-public final class Presets {
-    public static final List<String> NAMES = Collections.unmodifiableList(Arrays.asList(
+final class Presets {
+    static final List<String> NAMES = Collections.unmodifiableList(Arrays.asList(
             "apache-httpclient-4",
             "apache-httpclient-5",
             "feign",

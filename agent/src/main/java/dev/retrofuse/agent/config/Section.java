@@ -24,7 +24,7 @@ final class Section {
 
     private final Map<String, Node.Entry> entries = new HashMap<>();
     private final Set<String> wrong = new HashSet<>(0);
-    private boolean hasUnknownKey;
+    private boolean missingKeyExplained;
 
     Section(Node node, Keys keys, Errors errors) {
         this.line = node.line;
@@ -32,7 +32,7 @@ final class Section {
         for (Node.Entry entry : node.entries()) {
             String key = keys.find(entry.key);
             if (key == null) {
-                hasUnknownKey = true;
+                missingKeyExplained = true;
                 errors.add(entry.line, errors.isFull() ? "" : keys.explainUnknown(entry.key));
                 continue;
             }
@@ -49,7 +49,7 @@ final class Section {
         if (inherited != null) {
             inherited.forEach(entry -> entries.putIfAbsent(entry.key, entry));
         } else if (has(key)) {
-            hasUnknownKey = true;
+            missingKeyExplained = true;
         }
     }
 
@@ -90,7 +90,7 @@ final class Section {
 
     /** A misspelt key has been reported already, and is most likely the missing one. */
     void demand(String key, String example) {
-        if (!has(key) && !hasUnknownKey) {
+        if (!has(key) && !missingKeyExplained) {
             errors.add(line, "missing key \"" + key + "\", as in " + key + ": " + example);
         }
     }

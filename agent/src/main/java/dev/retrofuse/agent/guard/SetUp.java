@@ -13,12 +13,12 @@ final class SetUp {
 
     static Step<Attempt> around(Step<Attempt> run) {
         return attempt -> {
-            boolean onlyObserved = attempt.permit instanceof Admission && ((Admission) attempt.permit).refused;
+            boolean wouldBeRefused = attempt.permit instanceof Admission && ((Admission) attempt.permit).refused;
             return run.run(attempt).then(outcome -> {
                 if (outcome.kind == Outcome.Kind.SUCCESS) {
                     requireNonNull(attempt.permit).release();
                     attempt.permit = new Ticket(Admission.UNCOUNTED);
-                    attempt.call.admitted = !onlyObserved;
+                    attempt.call.admitted = !wouldBeRefused;
                 }
                 return outcome;
             });

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import net.bytebuddy.utility.StreamDrainer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,16 @@ public final class ClassFiles {
             }
         }
         return distinct;
+    }
+
+    /** Whether the name of the type, or of one of its supertypes, passes the test. */
+    public static boolean isA(Class<?> type, Predicate<String> name) {
+        for (Class<?> each : supertypes(type)) {
+            if (name.test(each.getName())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The supertype of this name, as the type's own loader has it; null if the type is no such thing. */

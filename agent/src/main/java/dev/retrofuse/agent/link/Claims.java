@@ -77,11 +77,6 @@ final class Claims implements Binding.Source {
     }
 
     private static boolean covers(Selector selector, Class<?> type) {
-        for (Class<?> supertype : ClassFiles.supertypes(type)) {
-            if (selector.pattern.type.matches(supertype.getName())) {
-                return true;
-            }
-        }
-        return false;
+        return ClassFiles.isA(type, selector.pattern.type::matches);
     }
 }

@@ -24,7 +24,7 @@ final class Overloads {
      */
     Overloads(Class<?> owner, String name, Target target, boolean elsewhere, boolean staticOnly) {
         this.target = target;
-        List<Member> members = Member.named(owner, name);
+        List<Member> members = Member.named(owner, name, elsewhere ? owner : target.method.owner);
         if (members.isEmpty()) {
             throw new Unfit(
                     owner.getName() + " has no method " + name + Spelling.suggestion(name, Member.allNames(owner)));

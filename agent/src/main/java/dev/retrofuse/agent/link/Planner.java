@@ -22,7 +22,6 @@ import dev.retrofuse.agent.status.FallbackCounts;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Links each key of a rule to one method. */
 final class Planner {
@@ -78,12 +77,8 @@ final class Planner {
     }
 
     private boolean names(MethodPattern pattern) {
-        return pattern.name.matches(target.woven.name)
-                && pattern.matchesParameters(target.method.type.parameterList().stream()
-                        .map(Class::getTypeName)
-                        .collect(Collectors.toList()))
-                && ClassFiles.supertypes(target.subject).stream()
-                        .anyMatch(type -> pattern.type.matches(type.getName()));
+        return pattern.matches(target.woven.name, target.method.type.parameterList())
+                && ClassFiles.isA(target.subject, pattern.type::matches);
     }
 
     private boolean hasReceiver() {

@@ -110,7 +110,7 @@ final class Returned {
             target.problem(
                     "method",
                     target.woven + " returns " + (suspends ? "through a Kotlin Continuation" : raw.getName())
-                            + ", an async type that is not followed: only what the"
+                            + ", " + Rules.UNFOLLOWED_ASYNC + ": only what the"
                             + " method itself throws is counted, and not how the result completes");
         }
         return null;

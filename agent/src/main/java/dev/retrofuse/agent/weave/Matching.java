@@ -82,7 +82,7 @@ public final class Matching {
         return false;
     }
 
-    boolean mayMatchJdk() {
+    public boolean mayMatchJdk() {
         return !index.jdkMethodNames.isEmpty();
     }
 
