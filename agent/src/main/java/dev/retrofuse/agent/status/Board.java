@@ -110,12 +110,8 @@ public final class Board {
     }
 
     public void removeObserver(Observer observer) {
-        for (EventQueue queue : queues) {
-            if (queue.observer == observer) {
-                queues.remove(queue);
-                queue.close();
-            }
-        }
+        queues.stream().filter(queue -> queue.observer == observer).forEach(EventQueue::close);
+        queues.removeIf(queue -> queue.observer == observer);
     }
 
     public void announce(Transition transition) {
