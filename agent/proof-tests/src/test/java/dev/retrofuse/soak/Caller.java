@@ -19,7 +19,7 @@ record Caller(boolean getsInterrupts) implements Runnable {
     public void run() {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         for (int i = 0; i < CALLS; i++) {
-            Route route = Route.values()[random.nextInt(Route.values().length)];
+            Route route = Route.any(random);
             Backend.Job job = new Backend.Job("k" + random.nextInt(20), Caller::misbehave);
             CompletableFuture<String> result = Backend.call(route, job);
             if (random.nextInt(5) == 0) {

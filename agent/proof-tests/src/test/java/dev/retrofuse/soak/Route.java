@@ -3,12 +3,15 @@ package dev.retrofuse.soak;
 import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.BreakerSnapshot;
 import dev.retrofuse.CircuitBreaker;
+import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToLongFunction;
 
 /** The soak's rules, each with its own method and breaker, and the app's own books on it. */
+@SuppressWarnings("ImmutableEnumChecker") // One JVM is one soak, and the protected methods are static.
 enum Route {
     PLAIN("", "fallbacks: [value: fallback]"),
     KEYED(", max-keys: %1$d", "key: \"args[0].key\""),
@@ -44,6 +47,10 @@ enum Route {
                     .append(route.ruleKeys + "}\n");
         }
         return (breakers.toString() + rules).formatted(size);
+    }
+
+    static Route any(Random random) {
+        return List.of(values()).get(random.nextInt(values().length));
     }
 
     boolean hasSlots() {

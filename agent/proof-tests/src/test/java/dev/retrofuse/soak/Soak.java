@@ -75,7 +75,7 @@ final class Soak {
         for (int step = 0; callers.stream().anyMatch(Thread::isAlive); step++) {
             callers.get(2 * random.nextInt(callers.size() / 2)).interrupt();
             if (step % 5 == 0) {
-                force(Route.values()[random.nextInt(Route.values().length)].breaker(), random.nextBoolean());
+                force(Route.any(random).breaker(), random.nextBoolean());
             }
             if (step % 25 == 0) {
                 reload(Route.config(Route.MOST_CONCURRENT - reloads++ % 4));

@@ -36,7 +36,7 @@ final class Bulk {
 
     static Bulk ofScalar(Node scalar) {
         String text = scalar.raw();
-        long bytes = NODE_BYTES + (scalar.isNull() ? SECTION_BYTES : 0);
+        long bytes = NODE_BYTES + (scalar.isNull() ? SECTION_BYTES : 0L);
         for (int i = 0; i < text.length(); i++) {
             bytes += BETWEEN_PIECES.indexOf(text.charAt(i)) < 0 ? CHARACTER_BYTES : PIECE_BYTES;
         }

@@ -15,7 +15,7 @@ class RedisAddressTest {
     @Test
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void subscribingDoesNotReopenAClosedConnection() throws Exception {
-        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             Jedis connection = new RedisAddress("127.0.0.1", server.getLocalPort(), 0, false).connect();
 
             connection.close();

@@ -17,7 +17,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CachesTest extends GuardFixture {
     private final ResultCache cache = new ResultCache(rig.scheduler).boundedBy(SECOND, 2);
     private final Consumer<Plan> idempotent = plan -> plan.idempotency = new Idempotency(Woven.CACHE_KEY, cache);
-    private final Consumer<Plan> lastGood = plan -> plan.fallbacks.add(new LastGood(counts(), Woven.CACHE_KEY, cache));
+
+    private void lastGood(Plan plan) {
+        plan.fallbacks.add(new LastGood(counts(), Woven.CACHE_KEY, cache));
+    }
 
     @Test
     void aResultLastsExactlyItsLifetime() {
@@ -32,7 +35,7 @@ class CachesTest extends GuardFixture {
 
     @Test
     void theOldestResultGoesFirstAndANewerResultMakesItsKeyYoung() {
-        Woven method = blocking(lastGood);
+        Woven method = blocking(this::lastGood);
         for (String result : List.of("a1", "b1", "a2", "c1")) {
             method.call(result.charAt(0), () -> result);
         }
@@ -59,7 +62,7 @@ class CachesTest extends GuardFixture {
     @ParameterizedTest
     @MethodSource("readOnce")
     void aResultThatOnlyOneCallerCanUseIsNotKept(Object result) {
-        Woven method = blocking(idempotent.andThen(lastGood));
+        Woven method = blocking(idempotent.andThen(this::lastGood));
         method.call(() -> result);
 
         assertThat(method.call(fails)).isSameAs(down);

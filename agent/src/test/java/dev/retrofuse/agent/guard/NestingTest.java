@@ -13,12 +13,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** One call counts once. Each body runs twice, since a rule's first call takes another path than its later ones. */
 class NestingTest extends GuardFixture {
-    private static final Consumer<Plan> RETRIES = plan -> plan.retry = new Retry(2, Duration.ZERO, SECOND, null);
-
     private final Breaker other = new Breaker("other", tuning, rig.scheduler, rig.board);
 
     static Stream<Consumer<Plan>> rules() {
-        return Stream.of(plan -> {}, plan -> plan.judge = new Judge(null, null, (call, result) -> null), RETRIES);
+        return Stream.of(
+                plan -> {},
+                plan -> plan.judge = new Judge(null, null, (call, result) -> null),
+                plan -> plan.retry = new Retry(2, Duration.ZERO, SECOND, null));
     }
 
     @ParameterizedTest

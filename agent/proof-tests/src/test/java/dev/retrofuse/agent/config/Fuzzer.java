@@ -68,7 +68,7 @@ final class Fuzzer {
 
     private String yaml(Object tree) {
         DumperOptions options = new DumperOptions();
-        options.setDefaultFlowStyle(DumperOptions.FlowStyle.values()[random.nextInt(3)]);
+        options.setDefaultFlowStyle(List.of(DumperOptions.FlowStyle.values()).get(random.nextInt(3)));
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
         return new Yaml(options).dump(tree);
     }

@@ -177,6 +177,7 @@ public final class GuardRaces {
         private final Queue<CompletableFuture<?>> answers = new ConcurrentLinkedQueue<>();
         private final Guard guard;
 
+        @SuppressWarnings("FutureReturnValueIgnored") // The guard follows the body's future.
         private Bench(Tuning tuning, Idempotency idempotency) {
             breaker = new Breaker("b", tuning, SHARED.scheduler, SHARED.board);
             Plan plan = SHARED.plan(breaker, (self, arguments) -> {
