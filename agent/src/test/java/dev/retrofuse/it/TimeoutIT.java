@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.BreakerSnapshot;
+import dev.retrofuse.CircuitBreaker;
 import dev.retrofuse.CallTimeoutException;
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
@@ -117,19 +118,25 @@ class TimeoutIT {
         assertThat(summary("TimeoutIT.interruptible")).isEqualTo("CLOSED 2 failed");
     }
 
-    void alreadyInterrupted() {
-        Thread.currentThread().interrupt();
-        while (breaker("TimeoutIT.alreadyInterrupted").snapshot().failedCalls() == 0) {
+    void untilCounted(CircuitBreaker breaker, int failures) {
+        while (breaker.snapshot().failedCalls() < failures) {
             Thread.onSpinWait();
         }
     }
 
     @Test
-    @Given("protect: [{method: TEST#alreadyInterrupted, timeout: 500ms}]")
+    @Given("{breakers: {once: {threshold: 1}}, protect: [{method: TEST#untilCounted, breaker: once, timeout: 1ms}]}")
     void somebodyElsesInterruptIsNotCleared() {
-        alreadyInterrupted();
+        CircuitBreaker breaker = breaker("once");
 
-        assertThat(Thread.interrupted()).isTrue();
+        for (int call = 1; call <= 200; call++) {
+            // Opening keeps the deadline busy, so that the call ends while it is still at work.
+            breaker.reset();
+            Thread.currentThread().interrupt();
+            untilCounted(breaker, call);
+
+            assertThat(Thread.interrupted()).as("after call %d", call).isTrue();
+        }
     }
 
     void racing(long nanos) {

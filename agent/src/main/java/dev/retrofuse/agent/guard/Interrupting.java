@@ -21,18 +21,15 @@ final class Interrupting implements Step<Attempt> {
             timeUp.complete(Outcome.TIME_UP);
         });
         Pending running;
-        boolean foundInterrupted;
         try {
             running = body.run(attempt);
-            if (running.now() != null) {
-                watch.stop();
-            }
         } catch (RuntimeException | Error fault) {
+            interrupt.withdraw();
             watch.stop();
             throw fault;
-        } finally {
-            foundInterrupted = interrupt.withdraw();
         }
+        // Before the watch: waiting for its lock hides the flag, and the deadline would then take it for its own.
+        boolean foundInterrupted = interrupt.withdraw();
         Outcome ran = running.now();
         if (ran == null) {
             return race(attempt, running, watch, timeUp);

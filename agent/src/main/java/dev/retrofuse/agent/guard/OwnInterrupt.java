@@ -28,7 +28,7 @@ final class OwnInterrupt {
         }
     }
 
-    /** After this, no interrupt of its own is set or will come. True if the deadline found somebody else's. */
+    /** After this, no interrupt of its own is set or will come. True if there has been somebody else's. */
     boolean withdraw() {
         synchronized (claims) {
             withdrawn = true;
@@ -38,7 +38,7 @@ final class OwnInterrupt {
                 // The body may have consumed the flag, which an outer deadline still needs.
                 thread.interrupt();
             }
-            return foundInterrupted;
+            return foundInterrupted || (claims[0] == 0 && thread.isInterrupted() && !sent);
         }
     }
 }
