@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.BreakerSnapshot;
-import dev.retrofuse.CircuitBreaker;
 import dev.retrofuse.CallTimeoutException;
+import dev.retrofuse.CircuitBreaker;
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.Seen;

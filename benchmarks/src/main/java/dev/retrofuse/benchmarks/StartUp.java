@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -20,6 +21,7 @@ import java.util.zip.ZipFile;
 /** What the agent adds before and while an app loads. The variants take turns, so drift affects them alike. */
 public final class StartUp {
     private static final int RUNS = 11;
+    private static final int LOADING_RUNS = 31;
     private static final int CLASSES = 6000;
     private static final String[] COMMON_NAMES = {
         "fetch", "execute", "send", "query", "load", "call", "get", "find", "save", "run"
@@ -48,28 +50,32 @@ public final class StartUp {
                 add(samples, variant.getKey() + ", peak resident MB", megabytes);
             }
         }
-        String rules = IntStream.range(0, 100)
-                .mapToObj(i -> "  - method: com.acme.Client" + i + "#" + COMMON_NAMES[i % COMMON_NAMES.length] + "\n")
-                .collect(Collectors.joining("", "protect:\n", ""));
-        List<String> agent =
-                List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve("hundred.yaml"), rules)));
-        for (int run = 0; run < RUNS; run++) {
-            add(
-                    samples,
-                    "no agent, ms to load 6,000 classes",
-                    Processes.measure(List.of(), Processes.CLASS_PATH, ManyClasses.class, ""));
-            add(
-                    samples,
-                    "100 rules, ms to load 6,000 classes",
-                    Processes.measure(agent, Processes.CLASS_PATH, ManyClasses.class, ""));
+        variants.keySet().retainAll(Set.of("no agent"));
+        variants.put("100 rules like fetchPrice", hundredRules("Price"));
+        variants.put("100 rules like fetch", hundredRules(""));
+        for (int run = 0; run < LOADING_RUNS; run++) {
+            for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
+                double millis = Processes.measure(variant.getValue(), Processes.CLASS_PATH, ManyClasses.class, "");
+                add(samples, variant.getKey() + ", ms to load 6,000 classes", millis);
+            }
         }
         samples.forEach((name, values) -> System.out.printf(
                 Locale.ROOT,
-                "%-44s %7.0f  (%.0f to %.0f)%n",
+                "%-52s %7.0f  (%.0f to %.0f)%n",
                 name,
                 Processes.median(values),
                 Collections.min(values),
                 Collections.max(values)));
+    }
+
+    /** With no suffix, some 300 of the classes have a method of a rule's name, and need a closer look. */
+    private static List<String> hundredRules(String suffix) throws IOException {
+        String rules = IntStream.range(0, 100)
+                .mapToObj(i -> "  - method: com.acme.Client%d#%s%s\n"
+                        .formatted(i, COMMON_NAMES[i % COMMON_NAMES.length], suffix))
+                .collect(Collectors.joining("", "protect:\n", ""));
+        return List.of(
+                Processes.agent(Files.writeString(Processes.SCRATCH.resolve("hundred" + suffix + ".yaml"), rules)));
     }
 
     private static void add(Map<String, List<Double>> samples, String name, double value) {

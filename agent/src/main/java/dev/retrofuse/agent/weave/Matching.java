@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Looking at one class can add to what is wanted of its ancestors: see {@link InheritedClaims}.
  */
 public final class Matching {
-    private static final String SPRING_PROXY = "org.springframework.aop.SpringProxy";
 
     final List<Selector> selectors;
     final InheritedClaims inherited = new InheritedClaims();
     private final Function<String, @Nullable RuleStatus> statuses;
     private final SelectorIndex index;
     private final Outlines outlines = new Outlines();
+    private final Kinship kinship;
 
     /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
     private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
@@ -46,6 +46,7 @@ public final class Matching {
         this.selectors = selectors;
         this.statuses = statuses;
         this.index = new SelectorIndex(selectors);
+        this.kinship = new Kinship(index, outlines);
     }
 
     /** The methods to weave in a class that is about to be defined, each with the rules that claim it, first to last. */
@@ -70,16 +71,15 @@ public final class Matching {
     }
 
     /** The same question for a class that has loaded, which knows its supertypes. */
-    boolean mightConcern(Class<?> loaded) {
-        if (inherited.concern(loaded.getName())) {
-            return true;
-        }
-        for (Class<?> supertype : ClassFiles.supertypes(loaded)) {
-            if (index.namesType(supertype.getName()) || supertype.getName().equals(SPRING_PROXY)) {
-                return true;
-            }
-        }
-        return false;
+    boolean mightConcern(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
+        return inherited.concern(loaded.getName()) || kinship.isOfRuleType(loaded, ofRuleType);
+    }
+
+    /** A second look at a class that is about to be defined: true if it merely has a method of a wanted name. */
+    boolean dismisses(@Nullable ClassLoader loader, Outline self) {
+        outlines.remember(loader, self);
+        noteWhatItPassesOn(loader, self);
+        return !inherited.concern(self.name) && !kinship.mayBeOfRuleType(loader, self);
     }
 
     public boolean mayMatchJdk() {
@@ -107,16 +107,14 @@ public final class Matching {
         for (Selector selector : ofType) {
             claim(lineage, selector, claims);
         }
-        boolean passesOn = !ofType.isEmpty();
-        boolean springProxy = lineage.names().contains(SPRING_PROXY);
+        noteWhatItPassesOn(loader, self);
+        boolean springProxy = lineage.names().contains(Kinship.SPRING_PROXY);
         Map<WovenMethod, List<Selector>> matches = new LinkedHashMap<>();
         for (Outline.Method method : self.methods) {
             SortedSet<Selector> rules =
                     new TreeSet<>(claims.getOrDefault(method.signature, Collections.emptySortedSet()));
             if (method.isInheritable() && index.methodNames.matches(method.name)) {
-                lookIntoHeirs(loader, method.name);
                 rules.addAll(inherited.on(self.name, method.signature));
-                passesOn |= !ClassFiles.isJdkName(self.name);
                 if (springProxy && lineage.names().contains("java.lang.reflect.Proxy")) {
                     claimForBeanBehind(loader, lineage, method, rules);
                 }
@@ -130,7 +128,7 @@ public final class Matching {
                 }
             }
         }
-        if (passesOn && !self.isFinal) {
+        if (!ofType.isEmpty() && !self.isFinal) {
             passingOn.add(self.name);
         }
         for (Selector selector : ofType) {
@@ -139,6 +137,17 @@ public final class Matching {
             }
         }
         return matches;
+    }
+
+    private void noteWhatItPassesOn(@Nullable ClassLoader loader, Outline self) {
+        for (Outline.Method method : self.methods) {
+            if (!self.isFinal && method.isInheritable() && index.methodNames.matches(method.name)) {
+                lookIntoHeirs(loader, method.name);
+                if (!ClassFiles.isJdkName(self.name)) {
+                    passingOn.add(self.name);
+                }
+            }
+        }
     }
 
     private boolean passesOn(String supertype) {

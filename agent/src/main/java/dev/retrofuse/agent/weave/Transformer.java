@@ -33,7 +33,11 @@ final class Transformer {
     /** Null leaves the class as it is. */
     byte @Nullable [] transform(
             @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile) {
-        Lineage lineage = matching.lineage(loader, new Outline(classFile), loaded);
+        Outline outline = new Outline(classFile);
+        if (loaded == null && matching.dismisses(loader, outline)) {
+            return null;
+        }
+        Lineage lineage = matching.lineage(loader, outline, loaded);
         Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);
         if (lineage.complete || loaded != null) {
             noteExamined(loader, className);
@@ -44,9 +48,9 @@ final class Transformer {
     }
 
     /** Whether a loaded class is not yet woven as the rules ask. Finding out from its file spares most a retransformation. */
-    boolean isOutOfDate(Class<?> loaded) {
+    boolean isOutOfDate(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
         try {
-            return needsWeaving(loaded);
+            return needsWeaving(loaded, ofRuleType);
         } catch (Throwable fault) {
             giveUp(loaded, fault);
             return false;
@@ -66,7 +70,7 @@ final class Transformer {
         }
     }
 
-    private boolean needsWeaving(Class<?> loaded) {
+    private boolean needsWeaving(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
         ClassLoader loader = loaded.getClassLoader();
         String name = loaded.getName();
         if (wasExamined(loader, name)) {
@@ -75,7 +79,7 @@ final class Transformer {
         if (sites.isWoven(loader, name)) {
             return true;
         }
-        if (!matching.mightConcern(loaded)) {
+        if (!matching.mightConcern(loaded, ofRuleType)) {
             return false;
         }
         Outline outline = matching.outlineOf(loaded);

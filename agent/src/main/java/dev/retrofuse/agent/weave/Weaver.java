@@ -19,7 +19,9 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -225,6 +227,7 @@ public final class Weaver implements ClassFileTransformer {
 
     private void sweep() {
         Transformer current = transformer;
+        Map<Class<?>, Boolean> ofRuleType = new HashMap<>();
         int wantedOfAncestors;
         do {
             wantedOfAncestors = current.matching.inherited.count();
@@ -236,7 +239,7 @@ public final class Weaver implements ClassFileTransformer {
                         && loaded.getName().indexOf('/') < 0
                         && (isPlatformFactory(loaded.getName())
                                 ? !platformServerHooked
-                                : current.isOutOfDate(loaded))) {
+                                : current.isOutOfDate(loaded, ofRuleType))) {
                     outOfDate.add(loaded);
                 }
             }
