@@ -35,12 +35,14 @@ final class Closed extends State {
 
     @Override
     public void succeeded() {
-        super.succeeded();
         if (streak != 0) {
             streak = 0;
         }
         Window recent = window;
-        if (recent != null && !recent.isFullOfSuccesses()) {
+        boolean changesWindow = recent != null && !recent.isFullOfSuccesses();
+        // After those reads, which would otherwise have to wait for the atomic add.
+        super.succeeded();
+        if (recent != null && changesWindow) {
             // A success can open the breaker too, by bringing the window up to minimum-calls.
             openIf(recent.record(false, machine.settings()), Trigger.RATE);
         }

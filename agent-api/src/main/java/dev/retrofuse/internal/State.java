@@ -2,6 +2,7 @@ package dev.retrofuse.internal;
 
 import dev.retrofuse.CircuitState;
 import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** One stay of a {@link StateMachine} in one state. As a permit it only counts; states that judge extend that. */
@@ -9,9 +10,13 @@ abstract class State implements Permit {
     final StateMachine machine;
     final Totals totals;
 
+    /** One of the totals, kept at hand: each load on the way to it is a tenth of a healthy call. */
+    private final LongAdder successful;
+
     State(StateMachine machine) {
         this.machine = machine;
         this.totals = machine.totals;
+        this.successful = totals.successful;
     }
 
     abstract CircuitState kind();
@@ -31,7 +36,7 @@ abstract class State implements Permit {
 
     @Override
     public void succeeded() {
-        totals.successful.increment();
+        successful.increment();
     }
 
     @Override
