@@ -79,7 +79,7 @@ public final class Deadlines {
                 sweepScheduled = true;
             }
             if (first) {
-                clock.schedule(Math.min(delayNanos, LONGEST_SWEEP_NANOS), this::sweep);
+                sweepIn(delayNanos);
             }
         }
 
@@ -118,7 +118,19 @@ public final class Deadlines {
                 }
                 due = ends.next.due;
             }
-            clock.schedule(Math.min(due - clock.nanos(), LONGEST_SWEEP_NANOS), this::sweep);
+            sweepIn(due - clock.nanos());
+        }
+
+        private void sweepIn(long nanos) {
+            try {
+                clock.schedule(Math.min(nanos, LONGEST_SWEEP_NANOS), this::sweep);
+            } catch (VirtualMachineError outOfHeapOrStack) {
+                // Left set, no deadline of this lane would ever expire again.
+                synchronized (this) {
+                    sweepScheduled = false;
+                }
+                throw outOfHeapOrStack;
+            }
         }
     }
 }

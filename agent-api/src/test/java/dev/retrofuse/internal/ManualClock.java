@@ -13,6 +13,8 @@ final class ManualClock implements Clock {
 
     private final TreeSet<Scheduled> alarms =
             new TreeSet<>(Comparator.comparingLong(Scheduled::due).thenComparingLong(Scheduled::order));
+    boolean outOfMemory;
+
     private long elapsed;
     private long scheduled;
 
@@ -23,6 +25,9 @@ final class ManualClock implements Clock {
 
     @Override
     public Alarm schedule(long delayNanos, Runnable task) {
+        if (outOfMemory) {
+            throw new OutOfMemoryError();
+        }
         Scheduled alarm = new Scheduled(elapsed + Math.max(0, delayNanos), scheduled++, task);
         alarms.add(alarm);
         return () -> alarms.remove(alarm);

@@ -1,6 +1,7 @@
 package dev.retrofuse.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.CircuitState;
 import java.time.Duration;
@@ -68,6 +69,18 @@ class TicketTest {
 
         assertThat(ends).containsExactly(end);
         assertThat(breaker.read().totals().replaceAll("0 \\w+|, ", "")).isEqualTo(counted);
+    }
+
+    @Test
+    void deadlinesWorkAgainAfterOneCouldNotBeSet() {
+        clock.outOfMemory = true;
+        assertThatThrownBy(breaker::admit).isInstanceOf(OutOfMemoryError.class);
+        clock.outOfMemory = false;
+
+        breaker.admit();
+        clock.advance(Duration.ofSeconds(1));
+
+        assertThat(breaker.state()).isEqualTo(CircuitState.OPEN);
     }
 
     @Test
