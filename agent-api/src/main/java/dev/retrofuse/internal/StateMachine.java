@@ -72,6 +72,12 @@ public final class StateMachine implements Circuit {
         return permit;
     }
 
+    /** Null, and not counted, in any other state. */
+    public @Nullable Permit permitIfClosed() {
+        State current = state;
+        return current instanceof Closed ? current : null;
+    }
+
     /** For a call that is past refusing. If the state has no permit to give, its outcome only adds to the totals. */
     public Permit acquireRegardless() {
         Permit permit = askAgain();
@@ -95,6 +101,15 @@ public final class StateMachine implements Circuit {
         Duration limit = settings.slowCall;
         if (deadlines != null && limit != null) {
             ticket.watch(deadlines.set(start, () -> ticket.failNow(Failure.slow(rule, limit))));
+        }
+    }
+
+    /** The same for a call that began a while ago, and so cannot go to the end of the queue of deadlines. */
+    public void watchMidway(Ticket ticket, String rule, long start) {
+        Duration limit = settings.slowCall;
+        if (limit != null) {
+            long left = limit.toNanos() - (clock.nanos() - start);
+            ticket.watch(clock.schedule(left, () -> ticket.failNow(Failure.slow(rule, limit))));
         }
     }
 
@@ -175,6 +190,11 @@ public final class StateMachine implements Circuit {
      */
     public void absorb(StateMachine other) {
         other.totals.leaveTo(totals);
+    }
+
+    /** For after a bare permit has ended, if the machine may have been absorbed meanwhile. */
+    public void passOnIfDropped() {
+        totals.passOn();
     }
 
     boolean isIn(State expected) {

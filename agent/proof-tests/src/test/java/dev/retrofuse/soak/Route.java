@@ -14,7 +14,7 @@ import java.util.function.ToLongFunction;
 @SuppressWarnings("ImmutableEnumChecker") // One JVM is one soak, and the protected methods are static.
 enum Route {
     PLAIN("", "fallbacks: [value: fallback]"),
-    KEYED(", max-keys: %1$d", "key: \"args[0].key\""),
+    KEYED(", max-keys: %1$d, slow-call: 250ms", "key: \"args[0].key\""),
     LIMITED(", max-concurrent: %1$d, rate-limit: 5000/s, max-wait: 2ms", "fallbacks: [method: backup]"),
     RETRIED(", slow-call: 5ms", "retry: {attempts: 3, delay: 1ms, budget: 50%%}"),
     INTERRUPTED(", max-concurrent: %1$d", "timeout: %1$dms"),

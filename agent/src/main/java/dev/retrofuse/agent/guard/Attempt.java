@@ -38,7 +38,7 @@ public final class Attempt extends Mark {
         Breaker chosen = parent.forKey(key);
         Ticket shared = call.joinOuterCall(chosen);
         hold(chosen, shared);
-        return shared != null ? Outcome.GO_AHEAD : chosen.admit(this);
+        return shared != null ? Outcome.GO_AHEAD : chosen.gate.admit(this);
     }
 
     Outcome settle(Outcome outcome) {

@@ -28,6 +28,9 @@ public final class Binding extends Site {
     /** Set by the first call, if the rule needs nothing of a healthy call but its count. A race only repeats that. */
     private @Nullable Plain plain;
 
+    /** Likewise, if it needs a {@link Stopwatch} as well. */
+    private @Nullable Plain light;
+
     public Binding(WovenMethod method, Source source) {
         this.method = method;
         this.source = source;
@@ -59,16 +62,7 @@ public final class Binding extends Site {
         try {
             frame.startAgentWork();
             Guard guard = guardFor(self);
-            if (guard != null) {
-                if (plain == null && guard.isPlain()) {
-                    plain = new Plain(this, guard.rule, guard.breaker);
-                }
-                Call call = guard.newCall(self, arguments, frame.outerMarks());
-                if (!call.isNested()) {
-                    frame.start(call);
-                    started = true;
-                }
-            }
+            started = guard != null && start(frame, guard, self, arguments);
         } catch (Throwable fault) {
             Log.fault("starting a call", fault);
         } finally {
@@ -80,6 +74,27 @@ public final class Binding extends Site {
     @Nullable
     Guard guardFor(@Nullable Object self) {
         return guards.get(source.subjectOf(self)).orElse(null);
+    }
+
+    /** False if the call is nested in one of the same rule and key, and goes straight to the body. */
+    private boolean start(Frame frame, Guard guard, @Nullable Object self, @Nullable Object[] arguments) {
+        String key = guard.keyOf(self, arguments);
+        if (guard.isLight()) {
+            if (light == null) {
+                light = new Plain(this, guard.rule, null, guard.breaker);
+            }
+            if (frame.tryStartLight(light, guard, key)) {
+                return true;
+            }
+        } else if (plain == null && guard.isPlain()) {
+            plain = new Plain(this, guard.rule, null, guard.breaker);
+        }
+        Call call = new Call(guard, self, arguments, key, frame.outerMarks());
+        if (call.isNested()) {
+            return false;
+        }
+        frame.start(call);
+        return true;
     }
 
     /** Where guards come from. */
@@ -98,12 +113,14 @@ public final class Binding extends Site {
         final @Nullable Binding binding;
 
         final Rule rule;
+        final @Nullable String key;
         final Breaker breaker;
         final StateMachine machine;
 
-        Plain(@Nullable Binding binding, Rule rule, Breaker breaker) {
+        Plain(@Nullable Binding binding, Rule rule, @Nullable String key, Breaker breaker) {
             this.binding = binding;
             this.rule = rule;
+            this.key = key;
             this.breaker = breaker;
             this.machine = breaker.machine;
         }

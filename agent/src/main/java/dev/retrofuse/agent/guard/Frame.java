@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * One level in a thread's stack of guarded calls. Frames are reused, so a plain healthy call allocates nothing.
  *
  * <p>The running frames are always the outermost ones. A running frame is a plain call ({@code mark} is null), a call
- * or attempt of any other kind ({@code mark} says which), or the agent's own work. An idle frame keeps its last plain
- * rule and permit, which saves the next call two write barriers; neither refers to the app.
+ * or attempt of any other kind ({@code mark} says which), or the agent's own work. A light call is a plain one whose
+ * permit is still with the {@link Stopwatch}. An idle frame keeps its last plain rule and permit,
+ * which saves the next call two write barriers; neither refers to the app.
  */
 public final class Frame extends Activation {
     private static final ThreadLocal<Frame> OUTERMOST = new ThreadLocal<Frame>() {
@@ -30,6 +31,7 @@ public final class Frame extends Activation {
     private Binding.@Nullable Plain plain;
     private @Nullable Permit permit;
     private @Nullable Mark mark;
+    private @Nullable Stopwatch stopwatch;
     private boolean agentAtWork;
 
     /** The method that a step is about to call again, to reach its body. */
@@ -151,8 +153,9 @@ public final class Frame extends Activation {
             outer.mark.makeShareable();
             return outer.mark;
         }
+        outer.takeOverFromStopwatch();
         Binding.Plain call = requireNonNull(outer.plain);
-        Mark plainCall = new Mark(call.rule, null, outer.outerMarks());
+        Mark plainCall = new Mark(call.rule, call.key, outer.outerMarks());
         plainCall.hold(call.breaker, outer.permit);
         plainCall.makeShareable();
         outer.permit = plainCall.permit;
@@ -179,6 +182,22 @@ public final class Frame extends Activation {
         return this;
     }
 
+    /** Only the outermost call can be light, since any other may have to share a permit. */
+    boolean tryStartLight(Binding.Plain call, Guard guard, @Nullable String key) {
+        if (outer != null) {
+            return false;
+        }
+        if (stopwatch == null) {
+            stopwatch = new Stopwatch();
+        }
+        if (!stopwatch.tryStart(guard, key)) {
+            return false;
+        }
+        startPlain(call, null);
+        skipsBody = false;
+        return true;
+    }
+
     void start(Call call) {
         Attempt inPlace = call.guard.startInPlace(call);
         mark = inPlace != null ? inPlace : call;
@@ -189,8 +208,11 @@ public final class Frame extends Activation {
     @Override
     public boolean trySucceed() {
         Permit held = permit;
-        if (mark != null || held == null || Thread.currentThread().isInterrupted()) {
+        if (mark != null || Thread.currentThread().isInterrupted()) {
             return false;
+        }
+        if (held == null) {
+            return !skipsBody && requireNonNull(stopwatch).trySucceed();
         }
         held.succeeded();
         return true;
@@ -203,6 +225,7 @@ public final class Frame extends Activation {
         try {
             Mark current = mark;
             if (current == null) {
+                takeOverFromStopwatch();
                 Guard guard = guardOfPlainCall(self);
                 Shortcut shortcut = guard.shortcut;
                 if (shortcut != null && permit == null && outer == null) {
@@ -226,6 +249,16 @@ public final class Frame extends Activation {
         return permit;
     }
 
+    /** Makes a light call an ordinary plain one, on its key's breaker. */
+    private void takeOverFromStopwatch() {
+        if (permit == null && !skipsBody) {
+            Stopwatch watch = requireNonNull(stopwatch);
+            Binding.Plain call = requireNonNull(plain);
+            plain = new Binding.Plain(call.binding, call.rule, watch.key(), watch.breaker());
+            permit = watch.admission();
+        }
+    }
+
     private Guard guardOfPlainCall(@Nullable Object self) {
         agentAtWork = true;
         Guard guard = requireNonNull(requireNonNull(plain).binding).guardFor(self);
@@ -235,13 +268,14 @@ public final class Frame extends Activation {
 
     /** A plain call has left the healthy path, and now needs the objects that any other call has from the start. */
     private Mark resumePlain(Guard guard, @Nullable Object self, @Nullable Object[] arguments) {
-        Call call = new Call(guard, self, arguments, null, outerMarks());
+        Binding.Plain known = requireNonNull(plain);
+        Call call = new Call(guard, self, arguments, known.key, outerMarks());
         if (permit == null) {
-            call.refusal = guard.breaker.whileOpen;
+            call.refusal = known.breaker.gate.whileOpen;
             mark = call;
         } else {
             mark = new Attempt(call, true);
-            mark.hold(guard.breaker, permit);
+            mark.hold(known.breaker, permit);
         }
         return mark;
     }

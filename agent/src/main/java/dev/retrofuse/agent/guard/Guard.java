@@ -37,6 +37,7 @@ public final class Guard {
     private final boolean inPlace;
 
     private final boolean plain;
+    private final boolean light;
 
     public Guard(Plan plan) {
         rule = plan.rule;
@@ -54,12 +55,9 @@ public final class Guard {
         fallbacks = new Fallbacks(plan.fallbacks);
         steps = plan.assemble(fallbacks);
         inPlace = style == null && !plan.wrapsTheBody();
-        plain = inPlace
-                && plan.coversEveryReceiver
-                && key == null
-                && !hasTimeout
-                && !judge.readsResults()
-                && breaker.isBare();
+        boolean onlyCounts = inPlace && plan.coversEveryReceiver && !hasTimeout && !judge.readsResults();
+        plain = onlyCounts && key == null && breaker.isBare();
+        light = onlyCounts && !plain && breaker.gate.tuning().suitsStopwatch();
     }
 
     /** Whether a healthy call needs only its breaker's count. */
@@ -67,8 +65,14 @@ public final class Guard {
         return plain;
     }
 
-    Call newCall(@Nullable Object self, @Nullable Object[] arguments, @Nullable Mark outer) {
-        return new Call(this, self, arguments, key == null ? null : key.read(self, arguments), outer);
+    /** Whether it would be plain, but for a key or a slow-call limit. */
+    boolean isLight() {
+        return light;
+    }
+
+    @Nullable
+    String keyOf(@Nullable Object self, @Nullable Object[] arguments) {
+        return key == null ? null : key.read(self, arguments);
     }
 
     /** Null if the body is not to run in place, and {@link #answer} takes over. */

@@ -137,7 +137,7 @@ final class KeyedBreakers {
 
     private boolean canGo(String key) {
         Breaker breaker = requireNonNull(byKey.get(key));
-        return breaker.machine.isClosed() && !breaker.machine.isForced() && breaker.slots.inUse() == 0;
+        return breaker.machine.isClosed() && !breaker.machine.isForced() && breaker.gate.slots.inUse() == 0;
     }
 
     private void drop(String key) {

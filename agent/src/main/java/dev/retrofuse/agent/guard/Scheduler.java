@@ -16,6 +16,7 @@ public final class Scheduler {
     private static final int WORKERS = 64;
 
     final Clock clock;
+    final Patrol patrol;
     private final Executor workers;
     private final Executor bodies;
 
@@ -25,6 +26,7 @@ public final class Scheduler {
      */
     public Scheduler(Clock clock, Executor workers, Executor bodies) {
         this.clock = clock;
+        this.patrol = new Patrol(clock);
         this.workers = workers;
         this.bodies = bodies;
     }

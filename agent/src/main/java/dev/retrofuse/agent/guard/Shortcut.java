@@ -17,7 +17,7 @@ final class Shortcut {
 
     Shortcut(Guard guard, Breaker breaker, Invoker method, FallbackCounts counts) {
         this.guard = guard;
-        this.onOwnBreaker = new Binding.Plain(null, guard.rule, breaker);
+        this.onOwnBreaker = new Binding.Plain(null, guard.rule, null, breaker);
         this.method = method;
         this.counts = counts;
     }
@@ -27,7 +27,7 @@ final class Shortcut {
     Object answer(Frame rejected, @Nullable Object self, @Nullable Object[] arguments) throws Throwable {
         Permit permit = onOwnBreaker.machine.tryAcquire();
         if (permit == null) {
-            return goOn(new Call(guard, self, arguments, null, null), onOwnBreaker.breaker.whileOpen);
+            return goOn(new Call(guard, self, arguments, null, null), onOwnBreaker.breaker.gate.whileOpen);
         }
         Frame frame = rejected.inner().startPlain(onOwnBreaker, permit);
         Object value = null;
@@ -48,7 +48,7 @@ final class Shortcut {
     }
 
     private @Nullable Object goOn(Call call, Outcome ofFirstEntry) throws Throwable {
-        call.refusal = guard.breaker.whileOpen;
+        call.refusal = guard.breaker.gate.whileOpen;
         call.firstFallback = ofFirstEntry;
         return guard.answer(call);
     }

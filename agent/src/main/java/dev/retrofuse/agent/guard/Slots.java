@@ -2,7 +2,7 @@ package dev.retrofuse.agent.guard;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * A breaker's calls in flight, and the queue for {@code max-concurrent}.
@@ -14,11 +14,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Slots {
     static final int UNLIMITED = Integer.MAX_VALUE;
 
-    private final AtomicInteger inUse = new AtomicInteger();
+    private static final AtomicIntegerFieldUpdater<Slots> IN_USE =
+            AtomicIntegerFieldUpdater.newUpdater(Slots.class, "inUse");
+    private static final AtomicIntegerFieldUpdater<Slots> REFUSED =
+            AtomicIntegerFieldUpdater.newUpdater(Slots.class, "refused");
+
+    private volatile int inUse;
     private final Queue<Promise> waiters = new ConcurrentLinkedQueue<>();
 
     /** Calls that observe mode let through. They are in flight, but would not have had a slot. */
-    private final AtomicInteger refused = new AtomicInteger();
+    private volatile int refused;
 
     private volatile int limit = UNLIMITED;
 
@@ -28,20 +33,20 @@ final class Slots {
     }
 
     int inUse() {
-        return inUse.get() + refused.get();
+        return inUse + refused;
     }
 
     /** Returns the calls in flight, this one included. */
     int takeRegardless() {
-        return inUse.incrementAndGet() + refused.get();
+        return IN_USE.incrementAndGet(this) + refused;
     }
 
     int watchRefusedCall() {
-        return refused.incrementAndGet() + inUse.get();
+        return REFUSED.incrementAndGet(this) + inUse;
     }
 
     void refusedCallEnded() {
-        refused.decrementAndGet();
+        REFUSED.decrementAndGet(this);
     }
 
     /** Ends in {@link Outcome#GO_AHEAD} with a slot, or in {@link Outcome#TIME_UP} or {@link Outcome#GAVE_UP} without. */
@@ -64,13 +69,16 @@ final class Slots {
     }
 
     void release() {
-        inUse.decrementAndGet();
-        serveWaiters();
+        IN_USE.decrementAndGet(this);
+        // Lifting the limit has served every waiter.
+        if (limit != UNLIMITED) {
+            serveWaiters();
+        }
     }
 
     private boolean tryTake() {
-        for (int taken = inUse.get(); taken < limit; taken = inUse.get()) {
-            if (inUse.compareAndSet(taken, taken + 1)) {
+        for (int taken = inUse; taken < limit; taken = inUse) {
+            if (IN_USE.compareAndSet(this, taken, taken + 1)) {
                 return true;
             }
         }
@@ -81,7 +89,7 @@ final class Slots {
         while (!waiters.isEmpty() && tryTake()) {
             Promise next = waiters.poll();
             if (next == null || !next.complete(Outcome.GO_AHEAD)) {
-                inUse.decrementAndGet();
+                IN_USE.decrementAndGet(this);
             }
         }
     }

@@ -29,6 +29,13 @@ public final class Tuning {
         return maxConcurrent != Slots.UNLIMITED || rateCalls > 0;
     }
 
+    /** Whether a {@link Stopwatch} can do all that an admitted call needs. */
+    boolean suitsStopwatch() {
+        return !observed
+                && !hasLimits()
+                && (settings.slowCall == null || settings.slowCall.compareTo(Patrol.INTERVAL) >= 0);
+    }
+
     boolean timesCalls() {
         return observed || settings.slowCall != null;
     }

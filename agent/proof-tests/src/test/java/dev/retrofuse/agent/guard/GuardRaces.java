@@ -206,7 +206,7 @@ public final class GuardRaces {
         Called call() {
             try {
                 CompletableFuture<?> answer =
-                        (CompletableFuture<?>) guard.answer(guard.newCall(null, new Object[0], null));
+                        (CompletableFuture<?>) guard.answer(new Call(guard, null, new Object[0], null, null));
                 answers.add(answer);
                 return new Called(answer);
             } catch (Throwable thrown) {
