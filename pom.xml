@@ -25,6 +25,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <integration.forks>2</integration.forks>
   </properties>
 
   <dependencyManagement>
@@ -99,6 +100,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <forkCount>${integration.forks}</forkCount>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>

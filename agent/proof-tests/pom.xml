@@ -15,6 +15,8 @@
   <description>Races, a soak and fuzzing.</description>
 
   <properties>
+    <!-- The races need both CPUs to themselves. -->
+    <integration.forks>1</integration.forks>
     <jcstress.version>0.16</jcstress.version>
   </properties>
 

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -16,18 +17,25 @@ class ConfigFuzzIT {
     void randomInputs() throws Exception {
         String inputs = System.getProperty("fuzz.inputs", "20000");
 
-        assertThat(run(Fuzzer.class.getName(), System.getProperty("fuzz.seed", "1"), inputs))
+        assertThat(outputOf(start(Fuzzer.class.getName(), System.getProperty("fuzz.seed", "1"), inputs)))
                 .containsPattern(inputs + " inputs: [1-9]\\d* models, [1-9]\\d* located errors");
     }
 
     @Test
     void filesAtTheLimits() throws Exception {
-        assertThat(run(LargeFiles.class.getName())).contains("10,000 rules: a model");
+        try (Child even = start(LargeFiles.class.getName(), "0");
+                Child odd = start(LargeFiles.class.getName(), "1")) {
+            assertThat(outputOf(even)).contains("10,000 rules: a model");
+            assertThat(outputOf(odd)).contains("10,000 rules: a model");
+        }
     }
 
-    private String run(String... arguments) throws Exception {
-        Jvm small = Jvm.in(folder).options("-Xmx64m").classPath(Jvm.testClassPath());
-        String out = small.run(arguments).assertSucceeded().out();
+    private Child start(String... arguments) throws Exception {
+        return Jvm.in(folder).options("-Xmx64m").classPath(Jvm.testClassPath()).start(arguments);
+    }
+
+    private static String outputOf(Child small) throws Exception {
+        String out = small.awaitExit().assertSucceeded().out();
         System.out.print(out);
         return out;
     }

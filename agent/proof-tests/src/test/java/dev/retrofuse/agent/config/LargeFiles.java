@@ -93,9 +93,11 @@ final class LargeFiles {
 
     private LargeFiles() {}
 
+    /** Takes 0 or 1, and tries every other shape from that one on, so that two JVMs can share the work. */
     public static void main(String[] arguments) {
         int faults = 0;
-        for (Shape shape : SHAPES) {
+        for (int i = Integer.parseInt(arguments[0]); i < SHAPES.size(); i += 2) {
+            Shape shape = SHAPES.get(i);
             try {
                 System.out.println(shape.extension() + ", " + shape.name() + ": " + largestThatIsRead(shape));
             } catch (RuntimeException | Error fault) {
