@@ -3,7 +3,12 @@ package dev.retrofuse.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.Result;
@@ -18,6 +23,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** The cost of one call. Every fork has the packaged agent, also those of the libraries. */
 public final class Calls {
     private static final String CONFIG = "benchmarks/retrofuse.yaml";
+    private static final int ROUNDS = 7;
 
     private Calls() {}
 
@@ -40,27 +46,39 @@ public final class Calls {
                 .mode(Mode.AverageTime)
                 .timeUnit(NANOSECONDS)
                 .forks(1)
-                .warmupIterations(4)
+                .warmupIterations(5)
                 .warmupTime(TimeValue.milliseconds(500))
-                .measurementIterations(6)
+                .measurementIterations(4)
                 .measurementTime(TimeValue.milliseconds(500))
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
     }
 
+    /** The benchmarks take turns, in a new JVM each time, so that a noisy minute or an unlucky compile hits all alike. */
     static void print(String title, ChainedOptionsBuilder options) throws RunnerException {
-        for (RunResult run : new Runner(options.build()).run()) {
-            Result<?> time = run.getPrimaryResult();
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-14s %-44s %8.1f +- %6.1f ns %6.0f bytes%n",
-                    title,
-                    run.getParams().getBenchmark().replace("dev.retrofuse.benchmarks.", ""),
-                    time.getScore(),
-                    time.getScoreError(),
-                    requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))
-                            .getScore());
+        Map<String, List<Double>> nanos = new LinkedHashMap<>();
+        Map<String, List<Double>> bytes = new LinkedHashMap<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            for (RunResult run : new Runner(options.build()).run()) {
+                String name = run.getParams().getBenchmark().replace("dev.retrofuse.benchmarks.", "");
+                nanos.computeIfAbsent(name, first -> new ArrayList<>()).add(median(run.getPrimaryResult()));
+                bytes.computeIfAbsent(name, first -> new ArrayList<>())
+                        .add(median(requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))));
+            }
         }
+        nanos.forEach((name, values) -> System.out.printf(
+                Locale.ROOT,
+                "%-14s %-44s %7.1f ns (%.1f to %.1f), %.0f bytes%n",
+                title,
+                name,
+                Processes.median(values),
+                Collections.min(values),
+                Collections.max(values),
+                Processes.median(requireNonNull(bytes.get(name)))));
+    }
+
+    private static double median(Result<?> iterations) {
+        return iterations.getStatistics().getPercentile(50);
     }
 }
