@@ -98,7 +98,7 @@ public final class Fleet implements FleetView, Board.Observer {
     }
 
     @Override
-    public void welcome(BreakerView breaker) {
+    public void openIfQuorum(BreakerView breaker) {
         int votes = tally.takeQuorum(breaker.name(), quorum(), clock.nanos());
         if (votes > 0) {
             breaker.openForFleet(votes + (votes == 1 ? " other JVM has" : " other JVMs have") + " opened it");
@@ -125,13 +125,13 @@ public final class Fleet implements FleetView, Board.Observer {
             return;
         }
         tally.add(vote, expiresAt);
-        // A key that this JVM has not used has no breaker yet. Its votes wait for welcome().
+        // A key that this JVM has not used has no breaker yet. Its votes wait for openIfQuorum().
         BreakerView breaker = board.breaker(vote.breaker);
         if (breaker != null && (breaker.isForced() || breaker.read().state != CircuitState.CLOSED)) {
             // Its own probe will be newer evidence than this vote.
             tally.spend(vote.breaker);
         } else if (breaker != null) {
-            welcome(breaker);
+            openIfQuorum(breaker);
         }
     }
 

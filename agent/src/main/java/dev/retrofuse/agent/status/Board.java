@@ -95,7 +95,7 @@ public final class Board {
         breakers.putIfAbsent(breaker.name(), breaker);
         FleetView joined = fleet;
         if (joined != null) {
-            joined.welcome(breaker);
+            joined.openIfQuorum(breaker);
         }
         membersChanged();
     }

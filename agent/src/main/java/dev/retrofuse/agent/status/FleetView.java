@@ -9,5 +9,5 @@ public interface FleetView {
     boolean isConnected();
 
     /** Opens a breaker that has only just appeared, if the fleet has already voted for that. It waits for nothing. */
-    void welcome(BreakerView breaker);
+    void openIfQuorum(BreakerView breaker);
 }
