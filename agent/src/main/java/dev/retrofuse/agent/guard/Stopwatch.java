@@ -109,7 +109,7 @@ final class Stopwatch {
     void admitIfRunning() {
         lock.lock();
         try {
-            admissionOwed |= STATE.compareAndSet(this, RUNNING, STOPPED);
+            admissionOwed |= state == RUNNING && STATE.compareAndSet(this, RUNNING, STOPPED);
             if (admissionOwed) {
                 admit(requireNonNull(gate), requireNonNull(permit));
             }
