@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A deadline is in its lane exactly until it is cancelled or taken to be run, so an ended call leaves nothing.
- *   <li>A lane that is not empty has one sweep scheduled, no later than its first deadline.
+ *   <li>A lane that is not empty has one sweep scheduled, no later than its first deadline. If the JVM has no heap or
+ *       thread left for that, the next deadline to be set schedules it.
  * </ul>
  */
 public final class Deadlines {
@@ -70,6 +71,7 @@ public final class Deadlines {
 
         void add(Deadline deadline) {
             boolean first;
+            long soonest;
             synchronized (this) {
                 deadline.previous = ends.previous;
                 deadline.next = ends;
@@ -77,9 +79,16 @@ public final class Deadlines {
                 ends.previous = deadline;
                 first = !sweepScheduled;
                 sweepScheduled = true;
+                soonest = ends.next.due;
             }
-            if (first) {
-                sweepIn(delayNanos);
+            try {
+                if (first) {
+                    sweepIn(soonest - clock.nanos());
+                }
+            } catch (VirtualMachineError outOfHeapOrStack) {
+                // Its caller gets no alarm to cancel, so it would expire long after the call had ended.
+                remove(deadline);
+                throw outOfHeapOrStack;
             }
         }
 

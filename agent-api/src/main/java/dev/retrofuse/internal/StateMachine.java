@@ -105,12 +105,9 @@ public final class StateMachine implements Circuit {
     }
 
     /** The same for a call that began a while ago, and so cannot go to the end of the queue of deadlines. */
-    public void watchMidway(Ticket ticket, String rule, long start) {
-        Duration limit = settings.slowCall;
-        if (limit != null) {
-            long left = limit.toNanos() - (clock.nanos() - start);
-            ticket.watch(clock.schedule(left, () -> ticket.failNow(Failure.slow(rule, limit))));
-        }
+    public void watchMidway(Ticket ticket, String rule, long start, Duration limit) {
+        long left = limit.toNanos() - (clock.nanos() - start);
+        ticket.watch(clock.schedule(left, () -> ticket.failNow(Failure.slow(rule, limit))));
     }
 
     /** Counts a call that something other than the state refused. */

@@ -80,7 +80,7 @@ class TicketTest {
         breaker.admit();
         clock.advance(Duration.ofSeconds(1));
 
-        assertThat(breaker.state()).isEqualTo(CircuitState.OPEN);
+        assertThat(breaker.read()).hasToString("OPEN (0 succeeded, 1 failed, 0 ignored, 0 rejected)");
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.nio.file.Paths;
 import java.util.function.Supplier;
 
 public class Main extends ClassLoader {
-    static Supplier<?> prices;
+    static final Main LOADER = new Main();
 
     @Override
     public InputStream getResourceAsStream(String name) {
@@ -14,9 +14,15 @@ public class Main extends ClassLoader {
     }
 
     public static void main(String[] arguments) throws Exception {
-        byte[] bytes = Files.readAllBytes(Paths.get("prices.bin"));
-        prices = (Supplier<?>) new Main().defineClass("secretive.Prices", bytes, 0, bytes.length).getConstructor().newInstance();
-        System.out.println(prices.get());
+        define("Base");
+        for (String name : new String[] {"Prices", "Rates"}) {
+            System.out.println(((Supplier<?>) define(name).getConstructor().newInstance()).get());
+        }
         System.in.read();
+    }
+
+    static Class<?> define(String name) throws Exception {
+        byte[] bytes = Files.readAllBytes(Paths.get(name + ".bin"));
+        return LOADER.defineClass("secretive." + name, bytes, 0, bytes.length);
     }
 }

@@ -1,2 +1,3 @@
 protect:
   - method: secretive.Prices#get
+  - method: secretive.Rates#get

@@ -38,6 +38,9 @@ public final class Rig implements Clock, OwnExceptions {
 
     private final TreeSet<Scheduled> alarms =
             new TreeSet<>(Comparator.comparingLong(Scheduled::due).thenComparingLong(Scheduled::order));
+    /** As when the JVM cannot start the timer's thread. */
+    public boolean outOfThreads;
+
     private long elapsed;
     private long scheduled;
 
@@ -93,6 +96,9 @@ public final class Rig implements Clock, OwnExceptions {
 
     @Override
     public Alarm schedule(long delayNanos, Runnable task) {
+        if (outOfThreads) {
+            throw new OutOfMemoryError("unable to create native thread");
+        }
         Scheduled alarm = new Scheduled(elapsed + Math.max(0, delayNanos), scheduled++, task);
         alarms.add(alarm);
         return () -> alarms.remove(alarm);

@@ -47,15 +47,20 @@ class ClassFilesIT {
     }
 
     @Test
-    void aClassWhoseLoaderBreaksMatchingRunsAsItWasAndIsReported() throws Exception {
+    void aClassWhoseLoaderBreaksMatchingRunsAndIsThenProtectedOrReported() throws Exception {
         Path classes = Apps.compile("secretive", folder);
-        Files.move(classes.resolve("secretive/Prices.class"), folder.resolve("prices.bin"));
+        for (String name : new String[] {"Prices", "Base", "Rates"}) {
+            Files.move(classes.resolve("secretive/" + name + ".class"), folder.resolve(name + ".bin"));
+        }
 
         try (Child app = Jvm.in(folder).options(Trial.AGENT).classPath(classes).start("secretive.Main")) {
             await().atMost(Duration.ofMinutes(1))
                     .untilAsserted(() -> assertThat(app.err())
-                            .contains("rule Prices.get: secretive.Prices cannot be woven", "no files here"));
-            assertThat(app.finish().assertSucceeded().out().lines()).containsExactly("price");
+                            .contains(
+                                    "rule Prices.get protects",
+                                    "rule Rates.get: secretive.Rates cannot be woven",
+                                    "no files here"));
+            assertThat(app.finish().assertSucceeded().out().lines()).containsExactly("price", "rate");
         }
     }
 

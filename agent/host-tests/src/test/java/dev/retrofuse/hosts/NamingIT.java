@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.Seen;
 import dev.retrofuse.testing.UnderAgent;
+import java.security.Principal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.security.auth.x500.X500Principal;
 import org.junit.jupiter.api.Test;
 
 /** Which methods a rule's {@code method} names, and what its status says. */
@@ -131,6 +133,22 @@ class NamingIT {
 
         assertThatThrownBy(() -> new TaxClient().store()).hasMessage("down");
         assertThatThrownBy(() -> new StockServer().fetchLevel()).hasMessage("down");
+    }
+
+    static class Secret implements Principal {
+        @Override
+        public String getName() {
+            return down();
+        }
+    }
+
+    @Test
+    @Given("protect: [{name: names, method: 'java*.security.Principal#getName', fallbacks: [value: spare]}]")
+    void aWildcardInTheFirstWordStillReachesTheJdksTypes() {
+        assertThat(new X500Principal("CN=a").getName()).isEqualTo("CN=a");
+
+        assertThat(methods("names")).anyMatch(method -> method.endsWith("X500Principal#getName()"));
+        assertThat(new Secret().getName()).isEqualTo("spare");
     }
 
     static final class Modifiers {

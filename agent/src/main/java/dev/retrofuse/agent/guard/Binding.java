@@ -2,6 +2,7 @@ package dev.retrofuse.agent.guard;
 
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.StateMachine;
 import java.retrofuse.Activation;
 import java.retrofuse.Site;
@@ -86,6 +87,9 @@ public final class Binding extends Site {
             if (frame.tryStartLight(light, guard, key)) {
                 return true;
             }
+            if (frame.repeatsLightCall(guard.rule, key)) {
+                return false;
+            }
         } else if (plain == null && guard.isPlain()) {
             plain = new Plain(this, guard.rule, null, guard.breaker);
         }
@@ -107,7 +111,7 @@ public final class Binding extends Site {
         Guard link(Class<?> subject);
     }
 
-    /** All that the inline healthy path reads. */
+    /** All that the inline healthy path reads. For a light call, the key and its breaker are filled in on take-over. */
     static final class Plain {
         /** Null for a fallback's frame, which the advice never ends. */
         final @Nullable Binding binding;
@@ -123,6 +127,17 @@ public final class Binding extends Site {
             this.key = key;
             this.breaker = breaker;
             this.machine = breaker.machine;
+        }
+
+        /** Gives a call that has left the healthy path the objects that any other call has from the start. */
+        Mark resume(Call call, @Nullable Permit permit) {
+            if (permit == null) {
+                call.refusal = breaker.gate.whileOpen;
+                return call;
+            }
+            Attempt attempt = new Attempt(call, true);
+            attempt.hold(breaker, permit);
+            return attempt;
         }
     }
 }

@@ -2,10 +2,12 @@ package dev.retrofuse.agent.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.DaemonThreads;
 import dev.retrofuse.internal.Permit;
 import java.retrofuse.Activation;
+import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -153,7 +155,7 @@ public final class Frame extends Activation {
             outer.mark.makeShareable();
             return outer.mark;
         }
-        outer.takeOverFromStopwatch();
+        outer.takeOverFromStopwatch(false);
         Binding.Plain call = requireNonNull(outer.plain);
         Mark plainCall = new Mark(call.rule, call.key, outer.outerMarks());
         plainCall.hold(call.breaker, outer.permit);
@@ -198,6 +200,14 @@ public final class Frame extends Activation {
         return true;
     }
 
+    /** Whether a call on this frame would only repeat the light one around it, as a bean's repeats its proxy's. */
+    boolean repeatsLightCall(Rule rule, @Nullable String key) {
+        return outer != null
+                && outer.isPlainCallOf(rule)
+                && outer.isLight()
+                && Objects.equals(requireNonNull(outer.stopwatch).key(), key);
+    }
+
     void start(Call call) {
         Attempt inPlace = call.guard.startInPlace(call);
         mark = inPlace != null ? inPlace : call;
@@ -212,7 +222,7 @@ public final class Frame extends Activation {
             return false;
         }
         if (held == null) {
-            return !skipsBody && requireNonNull(stopwatch).trySucceed();
+            return isLight() && requireNonNull(stopwatch).trySucceed();
         }
         held.succeeded();
         return true;
@@ -224,14 +234,17 @@ public final class Frame extends Activation {
             throws Throwable {
         try {
             Mark current = mark;
+            if (current == null && skipsBody) {
+                return answerRejected(self, arguments);
+            }
             if (current == null) {
-                takeOverFromStopwatch();
-                Guard guard = guardOfPlainCall(self);
-                Shortcut shortcut = guard.shortcut;
-                if (shortcut != null && permit == null && outer == null) {
-                    return shortcut.answer(this, self, arguments);
+                try {
+                    takeOverFromStopwatch(true);
+                    current = resumePlain(guardOfPlainCall(self), self, arguments);
+                } catch (Throwable fault) {
+                    Log.fault("ending a call", fault);
+                    return UNTOUCHED;
                 }
-                current = resumePlain(guard, self, arguments);
             }
             if (current instanceof Attempt) {
                 Attempt attempt = (Attempt) current;
@@ -249,13 +262,18 @@ public final class Frame extends Activation {
         return permit;
     }
 
+    /** Of a plain call. */
+    private boolean isLight() {
+        return permit == null && !skipsBody;
+    }
+
     /** Makes a light call an ordinary plain one, on its key's breaker. */
-    private void takeOverFromStopwatch() {
-        if (permit == null && !skipsBody) {
+    private void takeOverFromStopwatch(boolean ending) {
+        if (isLight()) {
             Stopwatch watch = requireNonNull(stopwatch);
             Binding.Plain call = requireNonNull(plain);
             plain = new Binding.Plain(call.binding, call.rule, watch.key(), watch.breaker());
-            permit = watch.admission();
+            permit = watch.admission(ending);
         }
     }
 
@@ -266,17 +284,17 @@ public final class Frame extends Activation {
         return requireNonNull(guard, "a plain rule covers every receiver");
     }
 
-    /** A plain call has left the healthy path, and now needs the objects that any other call has from the start. */
+    private @Nullable Object answerRejected(@Nullable Object self, @Nullable Object[] arguments) throws Throwable {
+        Guard guard = guardOfPlainCall(self);
+        Shortcut shortcut = guard.shortcut;
+        return shortcut != null && outer == null
+                ? shortcut.answer(this, self, arguments)
+                : guard.answer((Call) resumePlain(guard, self, arguments));
+    }
+
     private Mark resumePlain(Guard guard, @Nullable Object self, @Nullable Object[] arguments) {
         Binding.Plain known = requireNonNull(plain);
-        Call call = new Call(guard, self, arguments, known.key, outerMarks());
-        if (permit == null) {
-            call.refusal = known.breaker.gate.whileOpen;
-            mark = call;
-        } else {
-            mark = new Attempt(call, true);
-            mark.hold(known.breaker, permit);
-        }
+        mark = known.resume(new Call(guard, self, arguments, known.key, outerMarks()), permit);
         return mark;
     }
 }

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard;
 
 import dev.retrofuse.agent.guard.Outcome.Kind;
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Permit;
@@ -135,8 +136,12 @@ final class Gate {
         measured.started(inFlight);
         long now = clock.nanos();
         Admission admission = new Admission.Timed(permit, slots, measured, clock, now);
-        machine.watch(admission, attempt.rule.name(), now);
         attempt.permit = admission;
+        try {
+            machine.watch(admission, attempt.rule.name(), now);
+        } catch (VirtualMachineError noAlarm) {
+            Log.fault("timing a call", noAlarm);
+        }
         return Outcome.GO_AHEAD;
     }
 

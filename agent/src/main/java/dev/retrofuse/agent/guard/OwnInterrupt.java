@@ -28,7 +28,10 @@ final class OwnInterrupt {
         }
     }
 
-    /** After this, no interrupt of its own is set or will come. True if there has been somebody else's. */
+    /**
+     * After this, no interrupt of its own is set or will come. True if somebody else's came first; one that comes after
+     * a deadline's cannot be told from it.
+     */
     boolean withdraw() {
         synchronized (claims) {
             withdrawn = true;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Comes by each {@link Stopwatch} soon after it has been used, and gives a deadline to the call that it finds running.
@@ -17,7 +18,9 @@ final class Patrol {
 
     private final Clock clock;
     private final Lock lock = new ReentrantLock();
-    private List<Stopwatch> enrolled = new ArrayList<>();
+
+    /** Null unless a round is scheduled. Ending that takes no heap, so a full one cannot stop the rounds for good. */
+    private @Nullable List<Stopwatch> enrolled;
 
     Patrol(Clock clock) {
         this.clock = clock;
@@ -27,8 +30,10 @@ final class Patrol {
     void enrol(Stopwatch stopwatch) {
         lock.lock();
         try {
-            if (enrolled.isEmpty()) {
-                clock.schedule(INTERVAL.toNanos(), this::round);
+            if (enrolled == null) {
+                List<Stopwatch> due = new ArrayList<>();
+                clock.schedule(INTERVAL.toNanos(), () -> round(due));
+                enrolled = due;
             }
             enrolled.add(stopwatch);
         } finally {
@@ -36,17 +41,15 @@ final class Patrol {
         }
     }
 
-    private void round() {
-        List<Stopwatch> due;
+    private void round(List<Stopwatch> due) {
         lock.lock();
         try {
-            due = enrolled;
-            enrolled = new ArrayList<>();
+            enrolled = null;
         } finally {
             lock.unlock();
         }
-        // All of them first, so that a fault further on leaves none waiting for a visit that never comes.
-        due.forEach(Stopwatch::endEnrolment);
-        due.forEach(Stopwatch::admitIfRunning);
+        for (int i = 0; i < due.size(); i++) {
+            due.get(i).visit();
+        }
     }
 }

@@ -3,7 +3,10 @@ package dev.retrofuse.agent.guard;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.internal.Permit;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class Stopwatch {
     private static final int STOPPED = 0;
     private static final int RUNNING = 1;
+
+    /** Stopped for an admission that is not made yet. If the patrol runs out of heap here, the caller makes it. */
+    private static final int ADMITTING = 2;
+
     private static final AtomicIntegerFieldUpdater<Stopwatch> STATE =
             AtomicIntegerFieldUpdater.newUpdater(Stopwatch.class, "state");
 
@@ -32,12 +39,9 @@ final class Stopwatch {
     private @Nullable String key;
     private @Nullable Gate gate;
     private @Nullable Permit permit;
-    private boolean timed;
+    private @Nullable Duration slowCall;
     private long start;
     private @Nullable Admission admission;
-
-    /** If the patrol runs out of heap with a call on its hands, the caller makes the admission. */
-    private boolean admissionOwed;
 
     private volatile int state;
     private volatile @Nullable Patrol enrolledIn;
@@ -58,13 +62,17 @@ final class Stopwatch {
             gate = chosen;
         }
         key = callKey;
-        timed = chosen.tuning().timesCalls();
-        start = timed ? chosen.clock.nanos() : 0;
+        Duration limit = chosen.machine.settings().slowCall;
+        if (!Objects.equals(slowCall, limit)) {
+            slowCall = limit;
+        }
+        Observations measured = limit == null ? null : chosen.measured();
+        start = limit == null ? 0 : chosen.clock.nanos();
         // Taking the slot is the fence between this write and the read of the enrolment.
         STATE.lazySet(this, RUNNING);
         int inFlight = chosen.slots.takeRegardless();
-        if (timed) {
-            chosen.measured().started(inFlight);
+        if (measured != null) {
+            measured.started(inFlight);
             if (enrolledIn != guard.scheduler.patrol) {
                 enrol(guard.scheduler.patrol);
             }
@@ -79,7 +87,7 @@ final class Stopwatch {
         }
         Gate held = requireNonNull(gate);
         held.slots.release();
-        if (timed) {
+        if (slowCall != null) {
             held.measured().ended(held.clock.nanos() - start, false, true);
         }
         requireNonNull(permit).succeeded();
@@ -87,9 +95,9 @@ final class Stopwatch {
         return true;
     }
 
-    /** For the caller, while its call is running. */
-    Admission admission() {
-        admitIfRunning();
+    /** For the caller. A call that is ending needs no deadline any more. */
+    Admission admission(boolean ending) {
+        admitIfRunning(ending);
         return requireNonNull(admission);
     }
 
@@ -102,31 +110,41 @@ final class Stopwatch {
         return requireNonNull(gate).breaker;
     }
 
-    void endEnrolment() {
+    /** For the patrol. */
+    void visit() {
         enrolledIn = null;
+        try {
+            admitIfRunning(false);
+        } catch (Throwable fault) {
+            Log.fault("timing a call", fault);
+        }
     }
 
-    void admitIfRunning() {
+    private void admitIfRunning(boolean ending) {
         lock.lock();
         try {
-            admissionOwed |= state == RUNNING && STATE.compareAndSet(this, RUNNING, STOPPED);
-            if (admissionOwed) {
-                admit(requireNonNull(gate), requireNonNull(permit));
+            if (state == ADMITTING || (state == RUNNING && STATE.compareAndSet(this, RUNNING, ADMITTING))) {
+                admit(requireNonNull(gate), requireNonNull(permit), ending);
             }
         } finally {
             lock.unlock();
         }
     }
 
-    private void admit(Gate held, Permit granted) {
-        Admission made = timed
+    private void admit(Gate held, Permit granted, boolean ending) {
+        Duration limit = slowCall;
+        Admission made = limit != null
                 ? new Admission.Timed(granted, held.slots, held.measured(), held.clock, start)
                 : new Admission(granted, held.slots);
-        if (timed) {
-            held.machine.watchMidway(made, requireNonNull(rule).name(), start);
-        }
         admission = made;
-        admissionOwed = false;
+        STATE.compareAndSet(this, ADMITTING, STOPPED);
+        try {
+            if (limit != null && !ending) {
+                held.machine.watchMidway(made, requireNonNull(rule).name(), start, limit);
+            }
+        } catch (VirtualMachineError noAlarm) {
+            Log.fault("timing a call", noAlarm);
+        }
     }
 
     private void enrol(Patrol patrol) {

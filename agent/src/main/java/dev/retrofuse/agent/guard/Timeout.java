@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard;
 
 import dev.retrofuse.agent.guard.Outcome.Kind;
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Deadlines;
 import dev.retrofuse.internal.Durations;
@@ -43,7 +44,11 @@ public final class Timeout {
         Rule rule = attempt.rule;
         Watch watch = new Watch(attempt.ticket(), () -> Failure.of(rule.name(), describe()), onExpiry);
         attempt.watch = watch;
-        watch.start(deadlines, clock.nanos());
+        try {
+            watch.start(deadlines, clock.nanos());
+        } catch (VirtualMachineError noAlarm) {
+            Log.fault("timing a call", noAlarm);
+        }
         return watch;
     }
 

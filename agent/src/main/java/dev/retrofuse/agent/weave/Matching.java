@@ -75,10 +75,14 @@ public final class Matching {
         return inherited.concern(loaded.getName()) || kinship.isOfRuleType(loaded, ofRuleType);
     }
 
-    /** A second look at a class that is about to be defined: true if it merely has a method of a wanted name. */
-    boolean dismisses(@Nullable ClassLoader loader, Outline self) {
+    /** Keeps what its subclasses will need to know of a class that is about to be defined. */
+    void meet(@Nullable ClassLoader loader, Outline self) {
         outlines.remember(loader, self);
         noteWhatItPassesOn(loader, self);
+    }
+
+    /** A second look at such a class: true if it merely has a method of a wanted name. */
+    boolean dismisses(@Nullable ClassLoader loader, Outline self) {
         return !inherited.concern(self.name) && !kinship.mayBeOfRuleType(loader, self);
     }
 

@@ -27,7 +27,7 @@ final class SelectorIndex {
         for (Selector selector : selectors) {
             NamePattern type = selector.pattern.type;
             methodNames.add(selector);
-            if (ClassFiles.isJdkName(type.text) || type.text.startsWith("*")) {
+            if (mayNameJdkClass(type.text)) {
                 jdkMethodNames.add(selector);
             }
             if (type.isExact()) {
@@ -37,6 +37,11 @@ final class SelectorIndex {
                 wildcardTypes.add(selector);
             }
         }
+    }
+
+    private static boolean mayNameJdkClass(String pattern) {
+        int wildcard = pattern.indexOf('*');
+        return ClassFiles.isJdkName(pattern) || (wildcard >= 0 && "javax".startsWith(pattern.substring(0, wildcard)));
     }
 
     /** Those that name the class or one of its supertypes. */

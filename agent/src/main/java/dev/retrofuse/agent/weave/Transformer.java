@@ -34,8 +34,11 @@ final class Transformer {
     byte @Nullable [] transform(
             @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile) {
         Outline outline = new Outline(classFile);
-        if (loaded == null && matching.dismisses(loader, outline)) {
-            return null;
+        if (loaded == null) {
+            matching.meet(loader, outline);
+            if (matching.dismisses(loader, outline)) {
+                return null;
+            }
         }
         Lineage lineage = matching.lineage(loader, outline, loaded);
         Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);

@@ -144,6 +144,30 @@ class StopwatchTest extends GuardFixture {
     }
 
     @Test
+    void aCallKeepsTheLimitThatItStartedWith() {
+        keyed(SECOND).call("x", () -> {
+            keyed(null);
+            rig.advance(SECOND);
+            return "ok";
+        });
+
+        assertThat(summary(key("x"))).isEqualTo("CLOSED 1 failed");
+    }
+
+    @Test
+    void aCallThatRepeatsItsCallerNeedsNoAlarmAndCountsOnce() {
+        Woven method = keyed(SECOND);
+        tuning.maxKeys = 2;
+
+        Object alarms = method.call("x", () -> method.call("x", rig::pendingAlarms));
+        method.call("x", () -> method.call("y", works));
+
+        assertThat(alarms).isEqualTo(1);
+        assertThat(summary(key("x"))).isEqualTo("CLOSED 2 ok");
+        assertThat(summary(key("y"))).isEqualTo("CLOSED 1 ok");
+    }
+
+    @Test
     void aNestedCallKeepsThePermitAndItsDeadlineWhileTheThreadGoesOn() {
         Woven outer = keyed(SECOND);
         Woven inner = async(plan -> plan.key = Woven.BY_KEY);

@@ -43,7 +43,7 @@ public final class StopwatchRaces {
         @Actor
         public void endOneCallAndStartTheNext() {
             if (!stopwatch.trySucceed()) {
-                stopwatch.admission().succeeded();
+                stopwatch.admission(true).succeeded();
             }
             stopwatch.tryStart(guard, null);
         }

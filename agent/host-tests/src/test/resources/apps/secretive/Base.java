@@ -1,0 +1,3 @@
+package secretive;
+
+public class Base {}
