@@ -5,7 +5,7 @@ import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Scheduler;
 import dev.retrofuse.agent.http.HttpSwitch;
 import dev.retrofuse.agent.jvm.Log;
@@ -41,7 +41,7 @@ final class Agent implements Weaver.Linker {
     Agent(Path configPath, Instrumentation instrumentation) {
         this.configPath = configPath;
         String version = Agent.class.getPackage().getImplementationVersion();
-        board = new Board(version, configPath.toAbsolutePath(), this::reload, Frame::exemptThreads);
+        board = new Board(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
         rules = new Rules(board, Scheduler.ofThisJvm());
         weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
         jmx = new JmxSwitch(board, instrumentation);
@@ -136,6 +136,6 @@ final class Agent implements Weaver.Linker {
 
     @Override
     public <T extends @Nullable Object> T asAgent(Supplier<T> work) {
-        return Frame.asAgent(work);
+        return Exemption.asAgent(work);
     }
 }

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent;
 
-import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.agent.status.BreakerView;
@@ -45,7 +45,7 @@ final class ApiService implements Function<@Nullable String, @Nullable Object>, 
         for (Consumer<String[]> api : new ArrayList<>(Bridge.listeners())) {
             try {
                 // A listener is the app's code, so its calls are protected like any others.
-                Frame.asApp(() -> api.accept(new String[] {
+                Exemption.asApp(() -> api.accept(new String[] {
                     transition.breaker, transition.from.name(), transition.to.name(), transition.cause()
                 }));
             } catch (RuntimeException | LinkageError thrownByApp) {

@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
-import dev.retrofuse.internal.DaemonThreads;
 import dev.retrofuse.internal.Permit;
 import java.retrofuse.Activation;
 import java.util.Objects;
-import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,36 +38,6 @@ public final class Frame extends Activation {
 
     private Frame(@Nullable Frame outer) {
         this.outer = outer;
-    }
-
-    /** Makes threads on which no rule applies, so the agent's own files and sockets never count as the app's. */
-    public static ThreadFactory exemptThreads(String name) {
-        ThreadFactory threads = new DaemonThreads(name);
-        return task -> threads.newThread(() -> {
-            outermost().startAgentWork();
-            task.run();
-        });
-    }
-
-    /** Runs work of the agent's own on this thread, during which no rule applies. */
-    public static <T extends @Nullable Object> T asAgent(Supplier<T> work) {
-        Frame frame = firstFree();
-        frame.startAgentWork();
-        try {
-            return work.get();
-        } finally {
-            frame.running = false;
-        }
-    }
-
-    /** Runs the app's code on one of the {@link #exemptThreads}, with the rules in force. */
-    public static void asApp(Runnable work) {
-        outermost().running = false;
-        try {
-            work.run();
-        } finally {
-            outermost().startAgentWork();
-        }
     }
 
     static Frame outermost() {

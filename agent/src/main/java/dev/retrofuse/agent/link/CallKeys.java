@@ -6,7 +6,7 @@ import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.KeyPart;
 import dev.retrofuse.agent.config.ValuePath;
 import dev.retrofuse.agent.guard.CacheKey;
-import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Guard;
 import java.lang.reflect.Array;
 import java.net.URL;
@@ -59,7 +59,7 @@ final class CallKeys {
         return call -> {
             List<@Nullable Object> parts = new ArrayList<>(readers.length);
             for (PathReader reader : readers) {
-                Object part = Frame.asAgent(() -> reader.read(call.self, call.arguments, null));
+                Object part = Exemption.asAgent(() -> reader.read(call.self, call.arguments, null));
                 if (part == null) {
                     return null;
                 }

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.Frame;
+import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Invoker;
 import dev.retrofuse.agent.jvm.Internals;
 import java.lang.invoke.MethodHandle;
@@ -29,7 +29,7 @@ final class HandleInvoker implements Invoker {
     public @Nullable Object invoke(@Nullable Object self, @Nullable Object[] arguments) throws Throwable {
         MethodHandle known = handle;
         if (known == null) {
-            known = Frame.asAgent(this::find);
+            known = Exemption.asAgent(this::find);
             handle = known;
         }
         return (Object) known.invokeExact(self, arguments);

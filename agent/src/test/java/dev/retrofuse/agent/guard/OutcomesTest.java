@@ -146,7 +146,7 @@ class OutcomesTest extends GuardFixture {
         Woven method = blocking(plan -> {});
         method.call(works);
 
-        Frame.asAgent(() -> method.call(fails));
+        Exemption.asAgent(() -> method.call(fails));
         method.call(works);
 
         assertBreaker("CLOSED 2 ok");
