@@ -222,6 +222,7 @@
                 <class>dev.retrofuse.agent.guard.reactor.*</class>
               </excludedClasses>
               <targetTests>
+                <class>dev.retrofuse.CountWindowParityTest</class>
                 <class>dev.retrofuse.internal.*Test</class>
                 <class>dev.retrofuse.agent.guard.*Test</class>
               </targetTests>

@@ -191,4 +191,19 @@ class DeadlinesTest extends GuardFixture {
         assertThat(method.runs).isZero();
         assertBreaker("CLOSED 1 failed");
     }
+
+    @Test
+    void callsInTimeLeaveNothingForTheTimer() {
+        Timeout hour = new Timeout(Duration.ofHours(1), false, rig.scheduler);
+        blocking(plan -> plan.timeout = hour).call(works);
+        async(plan -> {
+                    plan.timeout = hour;
+                    plan.observing = true;
+                })
+                .start(done());
+
+        rig.advance(SECOND);
+
+        assertThat(rig.pendingAlarms()).isZero();
+    }
 }

@@ -160,4 +160,18 @@ class LimitsTest extends GuardFixture {
         assertThat(method.runs).isEqualTo(5);
         assertBreaker("CLOSED 2 ok 2 rejected");
     }
+
+    @Test
+    void anObservedCallThatWouldHaveBeenRejectedIsInFlightUntilItEnds() {
+        tuning.observed = true;
+        Woven method = async(plan -> plan.observing = true);
+        breaker.forceOpen();
+        CompletableFuture<Object> refused = pending();
+
+        method.start(refused);
+        assertThat(breaker.gate.slots.inUse()).isOne();
+
+        refused.complete("ok");
+        assertThat(breaker.gate.slots.inUse()).isZero();
+    }
 }

@@ -75,4 +75,41 @@ class NestingTest extends GuardFixture {
 
         assertThat(summary(other)).isEqualTo("CLOSED 1 failed");
     }
+
+    @Test
+    void aRepeatedCallIsNeitherRetriedNorRecoveredForItself() {
+        Woven method = blocking(plan -> {
+            plan.retry = new Retry(2, Duration.ZERO, SECOND, null);
+            plan.fallbacks.add(Fallback.value(counts(), () -> "spare"));
+        });
+
+        assertThat(method.call(() -> List.of(method.call(fails)))).isEqualTo(List.of(down));
+        assertThat(method.runs).isEqualTo(2);
+    }
+
+    @Test
+    void aProbeThatAnotherBreakerRejectsMakesWayForTheNext() {
+        Woven outer = blocking(plan -> {});
+        Woven inner = new Woven(rig, other, plan -> {});
+        repeat(3, () -> outer.call(fails));
+        rig.advance(RESET_TIMEOUT);
+        other.forceOpen();
+
+        outer.call(() -> {
+            throw (Exception) inner.call(works);
+        });
+
+        assertThat(outer.call(works)).isEqualTo("ok");
+        assertBreaker("CLOSED 1 ok 3 failed 1 ignored");
+    }
+
+    @Test
+    void theAgentsOwnCallsAreNeitherCountedNorRejected() {
+        Woven method = blocking(plan -> {});
+        method.call(works);
+        breaker.forceOpen();
+
+        assertThat(Exemption.asAgent(() -> method.call(works))).isEqualTo("ok");
+        assertBreaker("OPEN 1 ok");
+    }
 }

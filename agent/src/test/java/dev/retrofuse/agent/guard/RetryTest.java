@@ -102,4 +102,13 @@ class RetryTest extends GuardFixture {
 
         assertThat(method.runs - healthyCalls - failingCalls).isEqualTo(retries);
     }
+
+    @Test
+    void aRetryThatALimitRefusesGivesTheLastFailure() {
+        tuning.rateCalls = 1;
+        tuning.ratePeriodNanos = SECOND.toNanos();
+
+        assertThat(blocking(retry(2, Duration.ZERO, null)).call(fails)).isSameAs(down);
+        assertBreaker("CLOSED 1 failed 1 rejected");
+    }
 }
