@@ -1,11 +1,15 @@
-# The rules of the "calls" benchmarks. The libraries get like settings.
+# The rules of the "calls" benchmarks.
 breakers:
   window: {failure-rate: 50%, window: 100 calls}
+  flaky: {failure-rate: 50%, window: 100 calls}
+  timed: {failure-rate: 50%, window: 100 calls, slow-call: 1m}
   hosts: {failure-rate: 50%, window: 100 calls, slow-call: 1m}
   down: {threshold: 1, reset-timeout: 1h}
 
 protect:
   - method: dev.retrofuse.benchmarks.Dependency#consecutive
   - {method: dev.retrofuse.benchmarks.Dependency#windowed, breaker: window}
+  - {method: dev.retrofuse.benchmarks.Dependency#flaky, breaker: flaky}
+  - {method: dev.retrofuse.benchmarks.Dependency#timed, breaker: timed}
   - {method: dev.retrofuse.benchmarks.Dependency#keyed, breaker: hosts, key: "args[0]"}
   - {method: dev.retrofuse.benchmarks.Dependency#down, breaker: down, fallbacks: [method: fallback]}

@@ -30,9 +30,9 @@ public final class Calls {
     /** An argument picks benchmarks by a regular expression. */
     public static void main(String[] arguments) throws RunnerException {
         String only = arguments.length > 0 ? arguments[0] : "";
-        print("1 thread", jmh("(Healthy|Keyed|Rejected)Call." + only, CONFIG));
+        print("1 thread", jmh("(Healthy|Flaky|Keyed|Rejected)Call." + only, CONFIG));
         if (only.isEmpty()) {
-            print("2 threads", jmh("HealthyCall", CONFIG).threads(2));
+            print("2 threads", jmh("(Healthy|Flaky)Call", CONFIG).threads(2));
         }
     }
 

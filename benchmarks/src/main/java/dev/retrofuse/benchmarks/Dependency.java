@@ -6,6 +6,9 @@ import java.util.function.ToLongFunction;
 
 /** Methods that do next to nothing, so that what is measured is the guard around them. */
 public class Dependency {
+    /** Made once, because filling in a stack trace would cost more than all that is measured. */
+    private final IllegalStateException failure = new IllegalStateException("flaky");
+
     private String answer = "answer";
 
     public String bare() {
@@ -17,6 +20,21 @@ public class Dependency {
     }
 
     public String windowed() {
+        return answer;
+    }
+
+    public String timed() {
+        return answer;
+    }
+
+    public String flaky(boolean fails) {
+        return bareFlaky(fails);
+    }
+
+    public String bareFlaky(boolean fails) {
+        if (fails) {
+            throw failure;
+        }
         return answer;
     }
 

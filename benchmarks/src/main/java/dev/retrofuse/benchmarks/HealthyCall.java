@@ -41,6 +41,11 @@ public class HealthyCall {
     }
 
     @Benchmark
+    public String retrofuseWindowAndSlowCall() {
+        return dependency.timed();
+    }
+
+    @Benchmark
     public String resilience4j(Resilience4j library) {
         return library.guarded.get();
     }
@@ -69,12 +74,14 @@ public class HealthyCall {
     public void check(BenchmarkParams run) {
         if (run.getBenchmark().endsWith("Window")) {
             Dependency.checkCounted("window", BreakerSnapshot::successfulCalls);
+        } else if (run.getBenchmark().endsWith("SlowCall")) {
+            Dependency.checkCounted("timed", BreakerSnapshot::successfulCalls);
         } else if (run.getBenchmark().endsWith("Consecutive")) {
             Dependency.checkCounted("Dependency.consecutive", BreakerSnapshot::successfulCalls);
         }
     }
 
-    /** Its defaults are these settings. */
+    /** Its defaults are these settings, and a slow-call limit of a minute, for which it times every call. */
     @State(Scope.Benchmark)
     public static class Resilience4j {
         final Supplier<String> guarded = CircuitBreaker.ofDefaults("window").decorateSupplier(new Dependency()::bare);

@@ -4,6 +4,7 @@ import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,8 +59,11 @@ public class Scale {
                     breakers: {hosts: {max-keys: 20000%s}}
                     protect: [{method: %s#keyed, breaker: hosts, key: "args[0]"}]
                     """.formatted(settings, Dependency.class.getName()));
-            double bytes = Processes.measure(List.of(Processes.agent(file)), Processes.CLASS_PATH, Memory.class, "");
-            System.out.printf(Locale.ROOT, "heap for each breaker%s: %.0f bytes%n", settings, bytes);
+            for (String jmx : List.of("without JMX", "with JMX")) {
+                double bytes =
+                        Processes.measure(List.of(Processes.agent(file)), Processes.CLASS_PATH, Memory.class, jmx);
+                System.out.printf(Locale.ROOT, "heap for each breaker %s%s: %.0f bytes%n", jmx, settings, bytes);
+            }
         }
     }
 
@@ -119,7 +123,10 @@ public class Scale {
     public static final class Memory {
         private Memory() {}
 
-        public static void main(String[] arguments) {
+        public static void main(String[] arguments) throws InterruptedException {
+            if (arguments[0].equals("with JMX")) {
+                ManagementFactory.getPlatformMBeanServer();
+            }
             Dependency dependency = new Dependency();
             dependency.keyed("first");
             long before = liveBytes();
@@ -127,7 +134,9 @@ public class Scale {
             System.out.println((liveBytes() - before) / 10_000.0);
         }
 
-        private static long liveBytes() {
+        private static long liveBytes() throws InterruptedException {
+            // MBeans are registered in the background.
+            Thread.sleep(3000);
             System.gc();
             return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         }

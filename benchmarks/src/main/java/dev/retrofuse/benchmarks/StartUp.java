@@ -33,6 +33,7 @@ public final class StartUp {
         Map<String, List<String>> variants = new LinkedHashMap<>();
         variants.put("no agent", List.of());
         variants.put("Retrofuse", List.of(Processes.agent("benchmarks/retrofuse.yaml")));
+        variants.put("Retrofuse with http", withHttp());
         variants.put(
                 "OpenTelemetry",
                 List.of(
@@ -66,6 +67,11 @@ public final class StartUp {
                 Processes.median(values),
                 Collections.min(values),
                 Collections.max(values)));
+    }
+
+    private static List<String> withHttp() throws IOException {
+        String config = Files.readString(Path.of("benchmarks/retrofuse.yaml")) + "http: {port: 0}\n";
+        return List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve("http.yaml"), config)));
     }
 
     /** With no suffix, some 300 of the classes have a method of a rule's name, and need a closer look. */
