@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * permit is still with the {@link Stopwatch}. An idle frame keeps its last plain rule and permit,
  * which saves the next call two write barriers; neither refers to the app.
  */
-public final class Frame extends Activation {
+public abstract class Frame extends Activation {
     private static final ThreadLocal<Frame> OUTERMOST = new ThreadLocal<Frame>() {
         @Override
         protected Frame initialValue() {
-            return new Frame(null);
+            return new Padded(null);
         }
     };
 
@@ -84,7 +84,7 @@ public final class Frame extends Activation {
 
     Frame inner() {
         if (inner == null) {
-            inner = new Frame(this);
+            inner = new Padded(this);
         }
         return inner;
     }
@@ -263,5 +263,18 @@ public final class Frame extends Activation {
         Binding.Plain known = requireNonNull(plain);
         mark = known.resume(new Call(guard, self, arguments, known.key, outerMarks()), permit);
         return mark;
+    }
+
+    /**
+     * The collector tends to copy what a frame refers to right behind it. Other threads read that, and every call writes
+     * the frame, so on one cache line their calls would cost three times as much. A subclass's fields come last.
+     */
+    @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
+    private static final class Padded extends Frame {
+        private long p1, p2, p3, p4, p5, p6, p7, p8;
+
+        Padded(@Nullable Frame outer) {
+            super(outer);
+        }
     }
 }
