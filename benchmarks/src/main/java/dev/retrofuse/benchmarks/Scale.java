@@ -42,16 +42,10 @@ public class Scale {
         for (int size : new int[] {10, 10_000}) {
             Calls.print(size + " of each", Calls.jmh("Scale.", config(size)).param("size", String.valueOf(size)));
         }
-        // The largest first, which also warms the reader up.
+        // Once unreported, or the first size would be timed while the reader is still being compiled.
+        millisToRead(10_000);
         for (int rules : new int[] {10_000, 1000, 100}) {
-            Path file = config(rules);
-            List<Double> millis = new ArrayList<>();
-            for (int run = 0; run < 21; run++) {
-                long start = System.nanoTime();
-                ConfigFile.read(file).parse();
-                millis.add((System.nanoTime() - start) / 1e6);
-            }
-            System.out.printf(Locale.ROOT, "reading %,d rules: %.1f ms%n", rules, Processes.median(millis));
+            System.out.printf(Locale.ROOT, "reading %,d rules: %.1f ms%n", rules, millisToRead(rules));
         }
         for (String settings : List.of("", ", failure-rate: 50%, slow-call: 1m")) {
             Path file = Files.writeString(
@@ -105,6 +99,17 @@ public class Scale {
         if (otherProtectedClasses.isEmpty() || BreakerRegistry.global().all().size() < 2 * size) {
             throw new IllegalStateException("the agent does not have every rule and key");
         }
+    }
+
+    private static double millisToRead(int rules) throws IOException, ConfigException {
+        Path file = config(rules);
+        List<Double> millis = new ArrayList<>();
+        for (int run = 0; run < 21; run++) {
+            long start = System.nanoTime();
+            ConfigFile.read(file).parse();
+            millis.add((System.nanoTime() - start) / 1e6);
+        }
+        return Processes.median(millis);
     }
 
     private static Path config(int rules) throws IOException {
