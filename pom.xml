@@ -15,9 +15,9 @@
     <module>agent-api</module>
     <module>agent</module>
     <module>demo-app</module>
-    <module>agent/host-tests</module>
-    <module>agent/preset-tests</module>
-    <module>agent/proof-tests</module>
+    <module>integration-tests/hosts</module>
+    <module>integration-tests/presets</module>
+    <module>integration-tests/stress</module>
   </modules>
 
   <properties>

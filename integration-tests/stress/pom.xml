@@ -10,8 +10,8 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>retrofuse-proof-tests</artifactId>
-  <name>Retrofuse proof tests</name>
+  <artifactId>retrofuse-stress-tests</artifactId>
+  <name>Retrofuse stress tests</name>
   <description>Races, a soak and fuzzing.</description>
 
   <properties>

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Builds the apps under {@code src/test/resources/apps}, and finds the jars that they run with. */
 final class Apps {
-    static final Path BUILT = Jvm.CHECKOUT.resolve("agent/host-tests/target");
+    static final Path BUILT = Jvm.CHECKOUT.resolve("integration-tests/hosts/target");
 
     private Apps() {}
 
