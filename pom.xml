@@ -229,7 +229,6 @@
               <failWhenNoMutations>false</failWhenNoMutations>
               <parseSurefireArgLine>false</parseSurefireArgLine>
               <jvmArgs>
-                <arg>-Xbootclasspath/a:${project.build.directory}/parts/bridge</arg>
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx256m</arg>

@@ -190,6 +190,11 @@
               <outputFile>${project.build.directory}/parts/shaded.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <relocations>
+                <!-- The one package that every class loader is sure to lend. javac refuses sources in it. -->
+                <relocation>
+                  <pattern>dev.retrofuse.agent.bridge.</pattern>
+                  <shadedPattern>java.lang.Retrofuse</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>${shaded}.bytebuddy</shadedPattern>
@@ -247,21 +252,6 @@
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
-          <!-- Only the boot loader may define a java.* class, in unit tests too. -->
-          <execution>
-            <id>bridge-for-unit-tests</id>
-            <phase>process-test-classes</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <copy todir="${project.build.directory}/parts/bridge">
-                  <fileset dir="${project.build.outputDirectory}" includes="java/**"/>
-                </copy>
-              </target>
-            </configuration>
-          </execution>
           <!-- The app sees the launcher and the API. The rest is renamed, so no class path scanner takes it up. -->
           <execution>
             <id>agent-jar</id>
@@ -297,12 +287,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>-Xbootclasspath/a:"${project.build.directory}/parts/bridge"</argLine>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -1,6 +1,5 @@
 package java.retrofuse;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -9,45 +8,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from woven code, and from each app's copy of the API, to the agent.
- *
- * <p>A woven method knows only its site id, a constant. The invariants:
- *
- * <ul>
- *   <li>An id is routed before any code that carries it is defined, so the table is always long enough.
- *   <li>A null entry runs the method unguarded. That is how a rule is removed at once, even from code still running.
- *   <li>Nothing here holds an app's class or object strongly.
- * </ul>
+ * The way from each app's copy of the API to the agent. The API asks the boot loader for this class directly, so it
+ * does not matter what the app's own loader can see. Nothing here holds an app's class or object strongly.
  */
 public final class Bridge {
     private static final Set<Consumer<String[]>> LISTENERS =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    @SuppressWarnings("VolatileArrayField") // Each write of an element is published by writing the field again.
-    private static volatile @Nullable Site[] sites = new Site[64];
-
     private static volatile @Nullable Function<@Nullable String, @Nullable Object> breakers;
-    private static volatile @Nullable Consumer<Object> platformServerUser;
 
     private Bridge() {}
-
-    /** See {@link Site#enter()}. */
-    public static @Nullable Activation enter(int id) {
-        Site site = sites[id];
-        return site == null ? null : site.enter();
-    }
-
-    /** See {@link Site#enter(Object, Object[])}. */
-    public static @Nullable Activation enter(int id, @Nullable Object self, @Nullable Object[] arguments) {
-        Site site = sites[id];
-        return site == null ? null : site.enter(self, arguments);
-    }
-
-    public static synchronized void route(int id, @Nullable Site site) {
-        @Nullable Site[] table = id < sites.length ? sites : Arrays.copyOf(sites, id * 2);
-        table[id] = site;
-        sites = table;
-    }
 
     /** Called by released API jars, by name. Null while no agent runs. */
     public static @Nullable Function<@Nullable String, @Nullable Object> breakers() {
@@ -61,17 +31,5 @@ public final class Bridge {
 
     public static void publish(@Nullable Function<@Nullable String, @Nullable Object> agentBreakers) {
         breakers = agentBreakers;
-    }
-
-    public static void awaitPlatformServer(@Nullable Consumer<Object> user) {
-        platformServerUser = user;
-    }
-
-    /** Called as {@code ManagementFactory.getPlatformMBeanServer} returns. */
-    public static void platformServerReady(Object server) {
-        Consumer<Object> user = platformServerUser;
-        if (user != null) {
-            user.accept(server);
-        }
     }
 }

@@ -1,7 +1,4 @@
-/**
- * All that woven code refers to. It is defined in the boot loader and names only JDK types. The package is under {@code
- * java} because that is all that OSGi and similar loaders are sure to delegate.
- */
+/** Where each copy of the API looks for the agent. Released API jars have this package's name in them. */
 @NullMarked
 package java.retrofuse;
 

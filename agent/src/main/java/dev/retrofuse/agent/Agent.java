@@ -1,5 +1,6 @@
 package dev.retrofuse.agent;
 
+import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
@@ -16,7 +17,6 @@ import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
-import java.retrofuse.Site;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Where the launcher hands over. It must not name the bridge's types, since it is what puts them in place. */
 public final class Entrance {
     private static final int BAD_CONFIG = 2;
-    private static final String[] BRIDGE = {"java.retrofuse.Activation", "java.retrofuse.Site", "java.retrofuse.Bridge"
+    /** Supertypes first. The build renames the first three, here as everywhere. */
+    private static final String[] BRIDGE = {
+        "dev.retrofuse.agent.bridge.Activation",
+        "dev.retrofuse.agent.bridge.Site",
+        "dev.retrofuse.agent.bridge.Bridge",
+        "java.retrofuse.Bridge"
     };
 
     private static boolean bridgeInPlace;

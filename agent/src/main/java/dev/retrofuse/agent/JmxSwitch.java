@@ -1,11 +1,11 @@
 package dev.retrofuse.agent;
 
+import dev.retrofuse.agent.bridge.Bridge;
 import dev.retrofuse.agent.jmx.Jmx;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import java.lang.instrument.Instrumentation;
-import java.retrofuse.Bridge;
 import org.jspecify.annotations.Nullable;
 
 /** Starts JMX once somebody else has made the platform MBean server. It names no JMX type: some runtimes have none. */

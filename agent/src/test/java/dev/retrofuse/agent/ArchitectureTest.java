@@ -33,7 +33,7 @@ class ArchitectureTest {
         String[] packages = Stream.of((part + " " + allowed).trim().split(" "))
                 .flatMap(name -> switch (name) {
                     case "api" -> Stream.of("dev.retrofuse", "dev.retrofuse.internal");
-                    case "bridge" -> Stream.of("java.retrofuse");
+
                     default -> Stream.of("dev.retrofuse.agent." + name + "..");
                 })
                 .toArray(String[]::new);
@@ -51,10 +51,10 @@ class ArchitectureTest {
     void theBridgeNamesOnlyTheJdk() {
         noClasses()
                 .that()
-                .resideInAPackage("java.retrofuse")
+                .resideInAnyPackage("..bridge", "java.retrofuse")
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("java..", "org.jspecify..")
+                .resideOutsideOfPackages("..bridge", "java..", "org.jspecify..")
                 .check(AGENT);
     }
 

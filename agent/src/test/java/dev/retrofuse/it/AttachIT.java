@@ -86,7 +86,7 @@ class AttachIT {
 
                     /** Woven code calls the bridge, which throws once it has lost its table. */
                     static boolean isWoven() throws Exception {
-                        java.lang.reflect.Field table = Class.forName("java.retrofuse.Bridge").getDeclaredField("sites");
+                        java.lang.reflect.Field table = Class.forName("java.lang.RetrofuseBridge").getDeclaredField("sites");
                         table.setAccessible(true);
                         Object sites = table.get(null);
                         table.set(null, null);
@@ -290,7 +290,7 @@ class AttachIT {
     }
 
     private static Child shop(Jvm jvm) throws IOException {
-        return jvm.options("-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.retrofuse=ALL-UNNAMED")
+        return jvm.options("-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.lang=ALL-UNNAMED")
                 .classPath(classes)
                 .start("Shop")
                 .awaitOutput("ready");

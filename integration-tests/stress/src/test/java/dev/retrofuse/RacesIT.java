@@ -18,8 +18,7 @@ class RacesIT {
     @Test
     void noRaceHasAForbiddenOutcome() throws Exception {
         assumeTrue(Runtime.getRuntime().availableProcessors() >= 2, "needs two CPUs");
-        String forkOptions =
-                "-XX:TieredStopAtLevel=4 -Xbootclasspath/a:" + Jvm.CHECKOUT.resolve("agent/target/parts/bridge");
+        String forkOptions = "-XX:TieredStopAtLevel=4";
         String millis = System.getProperty("races.millis", "200");
         String quick =
                 "org.openjdk.jcstress.Main -v -c 2 -f 1 -fsm 1 -iters 1 -sc false -af NONE -pth false -time " + millis;

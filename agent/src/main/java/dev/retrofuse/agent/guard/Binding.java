@@ -1,11 +1,11 @@
 package dev.retrofuse.agent.guard;
 
+import dev.retrofuse.agent.bridge.Activation;
+import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.StateMachine;
-import java.retrofuse.Activation;
-import java.retrofuse.Site;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

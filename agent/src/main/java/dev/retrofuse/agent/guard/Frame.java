@@ -2,10 +2,10 @@ package dev.retrofuse.agent.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Permit;
-import java.retrofuse.Activation;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.retrofuse.agent.weave;
 
+import dev.retrofuse.agent.bridge.Activation;
+import dev.retrofuse.agent.bridge.Bridge;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.retrofuse.Activation;
-import java.retrofuse.Bridge;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.jspecify.annotations.Nullable;

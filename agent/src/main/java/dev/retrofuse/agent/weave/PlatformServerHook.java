@@ -1,10 +1,12 @@
 package dev.retrofuse.agent.weave;
 
+import dev.retrofuse.agent.bridge.Bridge;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,7 @@ final class PlatformServerHook extends ClassVisitor {
                 super.visitInsn(Opcodes.DUP);
                 super.visitMethodInsn(
                         Opcodes.INVOKESTATIC,
-                        "java/retrofuse/Bridge",
+                        Type.getInternalName(Bridge.class),
                         "platformServerReady",
                         "(Ljava/lang/Object;)V",
                         false);

@@ -2,10 +2,10 @@ package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.bridge.Bridge;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
-import java.retrofuse.Bridge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

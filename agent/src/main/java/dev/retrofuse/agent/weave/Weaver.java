@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Log;
@@ -14,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.retrofuse.Site;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;

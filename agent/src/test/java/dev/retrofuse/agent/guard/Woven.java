@@ -1,8 +1,8 @@
 package dev.retrofuse.agent.guard;
 
+import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.testing.Rig;
-import java.retrofuse.Activation;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

@@ -1,4 +1,4 @@
-package java.retrofuse;
+package dev.retrofuse.agent.bridge;
 
 import org.jspecify.annotations.Nullable;
 
