@@ -26,6 +26,10 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <integration.forks>2</integration.forks>
+    <!-- JUnit interrupts a test that takes this long. Maven ends a fork that ignores it, or hangs elsewhere. -->
+    <test.timeout>5m</test.timeout>
+    <surefire.timeout>600</surefire.timeout>
+    <failsafe.timeout>1200</failsafe.timeout>
   </properties>
 
   <dependencyManagement>
@@ -106,6 +110,7 @@
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <maven.home>${maven.home}</maven.home>
               <local.repository>${settings.localRepository}</local.repository>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
           <executions>
@@ -136,6 +141,11 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -157,12 +167,6 @@
                   <version>[17,)</version>
                   <message>Building needs JDK 17 or later. The jars that it makes run on Java 8.</message>
                 </requireJavaVersion>
-                <bannedDependencies>
-                  <excludes>
-                    <exclude>org.jetbrains.kotlin</exclude>
-                    <exclude>org.jetbrains.kotlinx</exclude>
-                  </excludes>
-                </bannedDependencies>
               </rules>
             </configuration>
           </execution>
@@ -184,6 +188,40 @@
   </build>
 
   <profiles>
+    <!-- Every module at the top level, so all that ships. A host under integration-tests may be written in Kotlin. -->
+    <profile>
+      <id>no-kotlin</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../integration-tests</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>no-kotlin</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <bannedDependencies>
+                      <excludes>
+                        <exclude>org.jetbrains.kotlin</exclude>
+                        <exclude>org.jetbrains.kotlinx</exclude>
+                      </excludes>
+                    </bannedDependencies>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>benchmarks</id>
       <modules>
