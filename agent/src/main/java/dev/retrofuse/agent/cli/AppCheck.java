@@ -214,15 +214,17 @@ final class AppCheck {
 
     private void conclude(RuleSpec rule) {
         Findings findings = findingsOf(rule.name);
-        for (String problem : requireNonNull(rules.status(rule.name)).problems()) {
+        RuleStatus status = requireNonNull(rules.status(rule.name));
+        for (String problem : status.problems()) {
             if (!findings.warnings.contains(problem)) {
-                (problem.contains(Rules.UNFOLLOWED_ASYNC) ? findings.warnings : findings.errors).add(problem);
+                boolean warning = status.isWarning(problem) || problem.contains(Rules.UNFOLLOWED_ASYNC);
+                (warning ? findings.warnings : findings.errors).add(problem);
             }
         }
         if (rule.mode != Mode.OFF && findings.methods.isEmpty() && findings.errors.isEmpty()) {
             findings.errors.add("none of its methods could be checked");
         }
-        if (requireNonNull(rules.status(rule.name)).isInjecting()) {
+        if (status.isInjecting()) {
             findings.warnings.add("inject is on, and makes calls slow or fail on purpose");
         }
     }

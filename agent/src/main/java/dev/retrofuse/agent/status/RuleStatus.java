@@ -26,6 +26,7 @@ public final class RuleStatus {
     private final Set<WovenMethod> methods = ConcurrentHashMap.newKeySet();
     private final Set<String> weavingProblems = new CopyOnWriteArraySet<>();
     private final Set<String> linkProblems = new CopyOnWriteArraySet<>();
+    private final Set<String> warnings = new CopyOnWriteArraySet<>();
     private volatile boolean everMatched;
     private volatile boolean failed;
     private volatile String mode = "";
@@ -71,7 +72,14 @@ public final class RuleStatus {
     }
 
     public List<String> problems() {
-        return Stream.concat(weavingProblems.stream(), linkProblems.stream()).collect(Collectors.toList());
+        return Stream.of(weavingProblems, linkProblems, warnings)
+                .flatMap(Set::stream)
+                .collect(Collectors.toList());
+    }
+
+    /** Whether this one of {@link #problems} was noted as a {@link #warning}. */
+    public boolean isWarning(String problem) {
+        return warnings.contains(problem);
     }
 
     public boolean hasEverMatched() {
@@ -112,7 +120,12 @@ public final class RuleStatus {
         note(problem, linkProblems);
     }
 
-    /** The same for what is found when a class is woven. */
+    /** A link problem that leaves the rule working. It is listed like any other, but does not fail {@code check}. */
+    public void warning(String problem) {
+        note(problem, warnings);
+    }
+
+    /** Notes and logs, once, what is found when a class is woven. */
     public void weavingProblem(String problem) {
         note(problem, weavingProblems);
     }
@@ -126,6 +139,7 @@ public final class RuleStatus {
     /** For a rule that is about to link again, which finds whatever is still wrong. */
     public void forgetLinkProblems() {
         linkProblems.clear();
+        warnings.clear();
     }
 
     public void forgetWeavingProblems() {
