@@ -217,7 +217,7 @@ final class AppCheck {
         RuleStatus status = requireNonNull(rules.status(rule.name));
         for (String problem : status.problems()) {
             if (!findings.warnings.contains(problem)) {
-                boolean warning = status.isWarning(problem) || problem.contains(Rules.UNFOLLOWED_ASYNC);
+                boolean warning = status.isWarning(problem);
                 (warning ? findings.warnings : findings.errors).add(problem);
             }
         }

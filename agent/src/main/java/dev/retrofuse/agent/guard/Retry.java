@@ -4,6 +4,7 @@ import dev.retrofuse.CircuitState;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a failed call again, after a delay that doubles. Each attempt gets its own permit and is counted. */
@@ -12,8 +13,20 @@ public final class Retry {
     private final long delayNanos;
     private final long maxDelayNanos;
     private final @Nullable Double budgetPercent;
+    private final Predicate<Call> repeatable;
 
     public Retry(int attempts, Duration delay, Duration maxDelay, @Nullable Double budgetPercent) {
+        this(attempts, delay, maxDelay, budgetPercent, call -> true);
+    }
+
+    /** @param repeatable whether a call's arguments are still fit for another attempt */
+    public Retry(
+            int attempts,
+            Duration delay,
+            Duration maxDelay,
+            @Nullable Double budgetPercent,
+            Predicate<Call> repeatable) {
+        this.repeatable = repeatable;
         this.attempts = attempts;
         this.delayNanos = delay.toNanos();
         this.maxDelayNanos = maxDelay.toNanos();
@@ -52,6 +65,7 @@ public final class Retry {
         return call.straggler == null
                 && !call.isPastRecovery()
                 && call.guard.breaker.forKey(call.key).machine.state() != CircuitState.OPEN
+                && repeatable.test(call)
                 && (budgetPercent == null || call.rule.retryBudget.trySpend());
     }
 }

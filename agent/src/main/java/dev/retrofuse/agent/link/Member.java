@@ -13,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,8 @@ final class Member {
                     members.add(member);
                 }
             }
+            // Reflection's order differs from one run to the next.
+            members.sort(Comparator.comparing(member -> member.type.toMethodDescriptorString()));
             return members;
         } catch (LinkageError absentType) {
             return fromClassFile(owner, name);

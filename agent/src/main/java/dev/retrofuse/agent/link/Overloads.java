@@ -2,12 +2,19 @@ package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.Spelling;
 import dev.retrofuse.agent.guard.Call;
+import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Invoker;
 import dev.retrofuse.internal.Causes;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of one name, in one class, that can stand in for the protected method; the most specific comes first. */
@@ -30,22 +37,32 @@ final class Overloads {
                     owner.getName() + " has no method " + name + Spelling.suggestion(name, Member.allNames(owner)));
         }
         List<String> found = new ArrayList<>();
+        Map<Optional<Class<?>>, List<Overload>> byCause = new LinkedHashMap<>();
         for (Member member : members) {
             try {
                 if (staticOnly && !member.isStatic()) {
                     throw new Unfit("is not static, as the fallback of a static method must be");
                 }
-                fitting.add(fit(member, elsewhere && !target.method.isStatic()));
+                Overload overload = fit(member, elsewhere && !target.method.isStatic());
+                byCause.computeIfAbsent(Optional.ofNullable(overload.causeType), cause -> new ArrayList<>())
+                        .add(overload);
             } catch (Unfit unfit) {
                 found.add(member + ", which " + unfit.getMessage());
             }
         }
-        if (fitting.isEmpty()) {
+        if (byCause.isEmpty()) {
             throw new Unfit("expected a method like " + target.method + " in " + owner.getName()
                     + ", with those arguments or none and optionally the cause last; found "
                     + String.join("; and ", found));
         }
-        fitting.sort(Comparator.comparingInt(Overload::specificity).reversed());
+        byCause.values().forEach(rivals -> fitting.add(mostSpecific(rivals)));
+        fitting.sort(Comparator.comparingInt((Overload overload) -> overload.specificity)
+                .reversed());
+        if (!target.live) {
+            for (Class<?> argument : UsedArguments.declared(target)) {
+                fitting.forEach(overload -> overload.warnIfGiven(argument));
+            }
+        }
     }
 
     boolean needsInstance() {
@@ -57,8 +74,10 @@ final class Overloads {
     Invoker choose(Call call, @Nullable Object receiver) {
         for (Overload overload : fitting) {
             Class<?> causeType = overload.causeType;
-            Throwable cause = causeType == null ? null : Causes.find(call.cause(), causeType::isInstance);
-            if (causeType == null || cause != null) {
+            Throwable cause =
+                    causeType == null ? null : Causes.find(call.cause(), each -> suitsAnyAsNarrow(overload, each));
+            if (causeType == null || causeType.isInstance(cause)) {
+                overload.warnOfUsedArguments(call);
                 Object on = receiver == null ? null : SpringBeans.receiverFor(overload.member, receiver);
                 return (self, arguments) -> overload.invoker.invoke(on, overload.arguments(self, arguments, cause));
             }
@@ -77,8 +96,37 @@ final class Overloads {
         if (best.causeType != null || target.woven.onSpringProxy || SpringBeans.isProxy(target.subject)) {
             return choose(call, receiver == null ? call.self : receiver);
         }
+        best.warnOfUsedArguments(call);
         return (Invoker.ForAnyCall) (self, arguments) ->
                 best.invoker.invoke(receiver == null ? self : receiver, best.arguments(self, arguments, null));
+    }
+
+    /** Of equally narrow causes that are all in the chain, the outermost decides. */
+    private boolean suitsAnyAsNarrow(Overload overload, Throwable cause) {
+        for (Overload other : fitting) {
+            if (other.specificity == overload.specificity
+                    && other.causeType != null
+                    && other.causeType.isInstance(cause)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Chooses among overloads for one kind of cause. A tie is reported, and always goes the same way. */
+    private Overload mostSpecific(List<Overload> rivals) {
+        List<Overload> best = rivals.stream()
+                .filter(overload -> rivals.stream().noneMatch(other -> other.beats(overload)))
+                .sorted(Comparator.comparing(overload -> overload.member.toString()))
+                .collect(Collectors.toList());
+        if (best.size() > 1) {
+            target.problem(
+                    "fallbacks",
+                    best.stream().map(overload -> overload.member.toString()).collect(Collectors.joining(" and "))
+                            + " fit " + target.woven + " equally well, and the first is called; name a method that has"
+                            + " no such overloads, if need be in a class on fallback-classpath");
+        }
+        return best.get(0);
     }
 
     private Overload fit(Member member, boolean mayTakeSelf) {
@@ -125,6 +173,7 @@ final class Overloads {
         final Member member;
         final Invoker invoker;
         final @Nullable Class<?> causeType;
+        final int specificity;
         private final boolean takesSelf;
         private final boolean takesArguments;
 
@@ -139,10 +188,11 @@ final class Overloads {
             this.takesSelf = takesSelf;
             this.takesArguments = takesArguments;
             this.causeType = causeType;
+            this.specificity = rank();
         }
 
         /** A narrower cause counts most, then taking the arguments, then how exactly their types match. */
-        int specificity() {
+        private int rank() {
             int causeDepth = 0;
             for (Class<?> type = causeType; type != null; type = type.getSuperclass()) {
                 causeDepth++;
@@ -150,6 +200,43 @@ final class Overloads {
             List<Class<?>> exactly = target.method.type.parameterList();
             boolean exact = Collections.indexOfSubList(member.type.parameterList(), exactly) >= 0;
             return causeDepth * 8 + (takesArguments ? 4 : 0) + (exact ? 2 : 0) + (takesSelf ? 1 : 0);
+        }
+
+        /** At equal rank, as javac has it: no boxing comes before boxing, and then subtypes before supertypes. */
+        boolean beats(Overload other) {
+            if (specificity != other.specificity) {
+                return specificity > other.specificity;
+            }
+            if (boxes() != other.boxes()) {
+                return other.boxes();
+            }
+            return this != other
+                    && IntStream.range(0, member.type.parameterCount())
+                            .allMatch(i ->
+                                    other.member.type.parameterType(i).isAssignableFrom(member.type.parameterType(i)));
+        }
+
+        private boolean boxes() {
+            MethodType given = target.method.type;
+            return takesArguments
+                    && IntStream.range(0, given.parameterCount())
+                            .anyMatch(i -> given.parameterType(i).isPrimitive()
+                                    != member.type
+                                            .parameterType(takesSelf ? i + 1 : i)
+                                            .isPrimitive());
+        }
+
+        void warnOfUsedArguments(Call call) {
+            if (takesArguments) {
+                Exemption.asAgent(() -> OneShot.among(call.arguments))
+                        .forEach(argument -> warnIfGiven(argument.getClass()));
+            }
+        }
+
+        void warnIfGiven(Class<?> oneShot) {
+            if (takesArguments) {
+                UsedArguments.warnOfFallback(member, oneShot, target);
+            }
         }
 
         @Nullable

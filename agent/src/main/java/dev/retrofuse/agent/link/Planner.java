@@ -22,6 +22,7 @@ import dev.retrofuse.agent.status.FallbackCounts;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Links each key of a rule to one method. */
 final class Planner {
@@ -36,15 +37,17 @@ final class Planner {
     }
 
     Plan plan() throws ReflectiveOperationException {
+        boolean setsUp = spec.setUp.stream().anyMatch(this::names);
+        UsedArguments used = spec.retry == null || setsUp ? null : new UsedArguments(target);
         Plan plan = new Plan(
                 rule.rule,
                 rule.breaker(spec.breaker),
                 target.woven,
-                target.method.body(),
+                used == null ? target.method.body() : used.watching(target.method.body()),
                 rule.scheduler,
                 new AppExceptions(target));
         plan.observing = spec.mode == Mode.OBSERVE;
-        plan.setsUp = spec.setUp.stream().anyMatch(this::names);
+        plan.setsUp = setsUp;
         plan.oncePerReceiver = spec.oncePerReceiver && hasReceiver();
         plan.judge = Verdicts.judge(target, !plan.setsUp);
         plan.style = target.returned.style(target);
@@ -52,13 +55,14 @@ final class Planner {
         plan.timeout = spec.timeout == null ? null : new Timeout(spec.timeout, abandons(), rule.scheduler);
 
         if (!plan.setsUp) {
-            linkAnswers(plan);
+            target.returned.warnIfLazy(target);
+            linkAnswers(plan, used);
         }
         return plan;
     }
 
     /** What repeats a call or stands in for it, none of which suits a method that only prepares one. */
-    private void linkAnswers(Plan plan) {
+    private void linkAnswers(Plan plan, @Nullable UsedArguments used) {
         // Linked in observe mode too, so that their problems show before anybody relies on them.
         List<Fallback> fallbacks = fallbacks();
         CacheSpec once = spec.idempotency;
@@ -72,7 +76,9 @@ final class Planner {
             plan.idempotency = idempotency;
             plan.injection = injection;
             RetrySpec retry = spec.retry;
-            plan.retry = retry == null ? null : new Retry(retry.attempts, retry.delay, retry.maxDelay, retry.budget);
+            plan.retry = retry == null || used == null
+                    ? null
+                    : new Retry(retry.attempts, retry.delay, retry.maxDelay, retry.budget, used::areUnused);
         }
     }
 

@@ -107,13 +107,26 @@ final class Returned {
                     : ReactorLoader.style(raw, isFlux() ? "FluxStyle" : "MonoStyle");
         }
         if (isAsyncButNotFollowed()) {
-            target.problem(
+            target.warning(
                     "method",
                     target.woven + " returns " + (suspends ? "through a Kotlin Continuation" : raw.getName())
-                            + ", " + Rules.UNFOLLOWED_ASYNC + ": only what the"
-                            + " method itself throws is counted, and not how the result completes");
+                            + ", an async type that is not followed: only what the"
+                            + " method itself throws is counted, and not how the result completes; protect the method that waits for it, or the one that does the work");
         }
         return null;
+    }
+
+    /** A method whose result does the work later succeeds all through an outage. */
+    void warnIfLazy(Target target) {
+        Class<?> type = valueClass();
+        String instead = isAsyncButNotFollowed() ? null : LazyResults.protectInstead(type);
+        if (instead != null) {
+            target.warning(
+                    "method",
+                    target.woven + " gives a lazy " + type.getName()
+                            + ": what fails once the method has returned is not"
+                            + " counted, and gets no retry or fallback; protect " + instead);
+        }
     }
 
     /** The type to convert a fallback's result to, or null if the caller cannot be given that result. */

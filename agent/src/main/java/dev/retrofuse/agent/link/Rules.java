@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The running rules and breakers. Each config replaces the last, and what has kept its name keeps its state. */
 public final class Rules {
-    /** Words of the one link problem that leaves its whole rule working. */
-    public static final String UNFOLLOWED_ASYNC = "an async type that is not followed";
-
     private final Board board;
     private final Scheduler scheduler;
     private final Breakers breakers;

@@ -79,6 +79,11 @@ final class Target {
         rule.status.problem(key + ": " + problem);
     }
 
+    /** A problem that leaves the rule working. */
+    void warning(String key, String problem) {
+        rule.status.warning(key + ": " + problem);
+    }
+
     /** Links one part of the rule. If it is unfit, reports that and returns null, and the rule runs without it. */
     <T> @Nullable T optionally(String key, Supplier<T> link) {
         try {

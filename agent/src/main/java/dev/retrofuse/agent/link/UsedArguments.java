@@ -1,0 +1,88 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.guard.Call;
+import dev.retrofuse.agent.guard.Exemption;
+import dev.retrofuse.agent.guard.Invoker;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a retry from sending an argument that an earlier attempt has used up, and warns of a fallback that may. */
+final class UsedArguments {
+    private final Target target;
+
+    /**
+     * Where each call's {@link OneShot} objects stood before its first attempt. A call is known by its array of
+     * arguments, which all subscriptions to an async result share.
+     */
+    private final Map<Object, Map<Object, @Nullable Object>> starts = Collections.synchronizedMap(new WeakHashMap<>());
+
+    UsedArguments(Target target) {
+        this.target = target;
+        if (!target.live) {
+            declared(target).forEach(this::warnOfRetry);
+        }
+    }
+
+    /** The body, which first notes where the arguments stand. */
+    Invoker watching(Invoker body) {
+        return (self, arguments) -> {
+            Map<Object, @Nullable Object> positions = positions(arguments);
+            if (!positions.isEmpty()) {
+                starts.putIfAbsent(arguments, positions);
+            }
+            return body.invoke(self, arguments);
+        };
+    }
+
+    /** Whether another attempt would get what the first one got. If that is not certain, says so on the rule. */
+    boolean areUnused(Call call) {
+        Map<Object, @Nullable Object> before = starts.getOrDefault(call.arguments, Collections.emptyMap());
+        Map<Object, @Nullable Object> now = positions(call.arguments);
+        // The attempt may also have taken a stream out of what held it.
+        Map<Object, @Nullable Object> all = new IdentityHashMap<>(before);
+        all.putAll(now);
+        for (Object argument : all.keySet()) {
+            Object start = before.get(argument);
+            if (start == null || !start.equals(now.get(argument))) {
+                warnOfRetry(argument.getClass());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The fallback is still called, since many take the arguments and never read them. */
+    static void warnOfFallback(Member fallback, Class<?> argument, Target target) {
+        target.warning(
+                "fallbacks",
+                fallback + " is given a " + argument.getTypeName() + " that a failed call of " + target.woven
+                        + " may have used up; use a fallback without arguments, or protect the method that opens it");
+    }
+
+    static Iterable<Class<?>> declared(Target target) {
+        return target.method.type.parameterList().stream().filter(OneShot::isDeclaredBy)::iterator;
+    }
+
+    private void warnOfRetry(Class<?> argument) {
+        target.warning(
+                "retry",
+                target.woven + " takes a " + argument.getTypeName() + ", which can be used only once, so a call that"
+                        + " may have used it is not retried; put retry on the method that opens it");
+    }
+
+    private static Map<Object, @Nullable Object> positions(@Nullable Object[] arguments) {
+        return Exemption.asAgent(() -> {
+            List<Object> found = OneShot.among(arguments);
+            if (found.isEmpty()) {
+                return Collections.<Object, @Nullable Object>emptyMap();
+            }
+            Map<Object, @Nullable Object> positions = new IdentityHashMap<>();
+            found.forEach(argument -> positions.put(argument, OneShot.position(argument)));
+            return positions;
+        });
+    }
+}
