@@ -42,8 +42,12 @@ public final class Jvm {
 
     /** Saves the config as {@code retrofuse.yaml} and adds the flag. */
     public Jvm agent(String config) throws IOException {
+        return agent(AGENT_JAR, config);
+    }
+
+    public Jvm agent(Path jar, String config) throws IOException {
         Files.writeString(folder.resolve("retrofuse.yaml"), config);
-        return options("-javaagent:" + AGENT_JAR + "=retrofuse.yaml");
+        return options("-javaagent:" + jar + "=retrofuse.yaml");
     }
 
     public Jvm jdk(Path home) {

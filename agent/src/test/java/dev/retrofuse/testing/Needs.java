@@ -30,6 +30,18 @@ public final class Needs {
                 name + " on the PATH");
     }
 
+    /** The folder with the agent and API jars of the first release. */
+    public static Path release() {
+        return fromTools("RETROFUSE_RELEASE", "the jars of release 0.1.0");
+    }
+
+    /** What {@code .ci/tools} has built or downloaded, and named in this environment variable. */
+    public static Path fromTools(String variable, String what) {
+        return orSkip(
+                Optional.ofNullable(System.getenv(variable)).map(Path::of),
+                what + "; source .ci/tools, which sets " + variable);
+    }
+
     private static Path orSkip(Optional<Path> found, String what) {
         if (found.isEmpty() && System.getenv("RETROFUSE_NO_SKIPS") != null) {
             throw new AssertionError("needs " + what + ", and RETROFUSE_NO_SKIPS is set");
