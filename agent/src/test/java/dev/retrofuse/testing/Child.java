@@ -75,6 +75,12 @@ public final class Child implements AutoCloseable {
         return this;
     }
 
+    /** Waits for the text on stdout or stderr, since servers differ in where they log. */
+    public Child awaitLog(String text) {
+        awaitWhileAlive(() -> out().contains(text) || err().contains(text));
+        return this;
+    }
+
     /** Writes a line to its stdin, and returns the next line that it prints. */
     public String ask(String line) throws IOException {
         int before = out().length();
