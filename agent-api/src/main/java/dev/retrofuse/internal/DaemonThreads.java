@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * would serve later ones, and a redeployed app could never be collected.
  */
 public final class DaemonThreads implements ThreadFactory {
+    /** It is marked for removal, and a JDK without it has no access control context to inherit. */
+    private static final boolean HAS_ACCESS_CONTROLLER = hasAccessController();
+
     private final String name;
     private final AtomicInteger count = new AtomicInteger();
 
@@ -20,15 +23,28 @@ public final class DaemonThreads implements ThreadFactory {
     }
 
     @Override
-    @SuppressWarnings("ThreadPriorityCheck") // It undoes an inherited priority.
     public Thread newThread(Runnable task) {
-        return AccessController.doPrivileged((PrivilegedAction<Thread>) () -> {
-            Thread thread = withoutThreadLocals(task, name + "-" + count.incrementAndGet());
-            thread.setDaemon(true);
-            thread.setPriority(Thread.NORM_PRIORITY);
-            thread.setContextClassLoader(DaemonThreads.class.getClassLoader());
-            return thread;
-        });
+        return HAS_ACCESS_CONTROLLER
+                ? AccessController.doPrivileged((PrivilegedAction<Thread>) () -> create(task))
+                : create(task);
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // It undoes an inherited priority.
+    private Thread create(Runnable task) {
+        Thread thread = withoutThreadLocals(task, name + "-" + count.incrementAndGet());
+        thread.setDaemon(true);
+        thread.setPriority(Thread.NORM_PRIORITY);
+        thread.setContextClassLoader(DaemonThreads.class.getClassLoader());
+        return thread;
+    }
+
+    private static boolean hasAccessController() {
+        try {
+            Class.forName("java.security.AccessController");
+            return true;
+        } catch (ClassNotFoundException removed) {
+            return false;
+        }
     }
 
     private static Thread withoutThreadLocals(Runnable task, String name) {
