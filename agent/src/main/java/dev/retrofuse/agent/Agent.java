@@ -17,6 +17,7 @@ import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,26 +56,39 @@ final class Agent implements Weaver.Linker {
         return board;
     }
 
+    /** Starts all of the agent, or throws and leaves none of it. */
     synchronized void start(ConfigFile file, Config config) {
         Log.info("version " + board.version() + " with " + count(config) + " from " + board.configPath());
-        ApiService.publish(board);
-        apply(config);
-        jmx.start();
-        watcher.start(file);
-        Runtime.getRuntime().addShutdownHook(exitReport);
+        try {
+            ApiService.publish(board);
+            apply(config);
+            jmx.start();
+            watcher.start(file);
+            Runtime.getRuntime().addShutdownHook(exitReport);
+        } catch (Throwable fault) {
+            stop();
+            throw fault;
+        }
     }
 
     /** Restores the app's bytecode. Calls that are running finish under their rules. */
     synchronized void stop() {
         stopped = true;
-        Runtime.getRuntime().removeShutdownHook(exitReport);
-        watcher.stop();
-        jmx.stop();
-        http.stop();
-        fleet.follow(null);
-        ApiService.withdraw();
-        weaver.stop();
-        Log.info("detached; no method is protected any more");
+        for (Runnable step : Arrays.<Runnable>asList(
+                () -> Runtime.getRuntime().removeShutdownHook(exitReport),
+                watcher::stop,
+                jmx::stop,
+                http::stop,
+                () -> fleet.follow(null),
+                // Not a method reference, which would load the class here, outside the try.
+                () -> ApiService.withdraw(),
+                weaver::stop)) {
+            try {
+                step.run();
+            } catch (RuntimeException | Error fault) {
+                Log.fault("stopping a part of the agent", fault);
+            }
+        }
     }
 
     private synchronized void reload() {

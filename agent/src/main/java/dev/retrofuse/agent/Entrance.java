@@ -7,7 +7,6 @@ import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.jvm.Mailbox;
 import dev.retrofuse.agent.status.Board;
-import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the launcher hands over. It must not name the bridge's types, since it is what puts them in place. */
 public final class Entrance {
-    private static final int BAD_CONFIG = 2;
     /** Supertypes first. The build renames the first three, here as everywhere. */
     private static final String[] BRIDGE = {
         "dev.retrofuse.agent.bridge.Activation",
@@ -24,49 +22,43 @@ public final class Entrance {
         "java.retrofuse.Bridge"
     };
 
-    private static boolean bridgeInPlace;
+    private static int bridgeClassesDefined;
     private static boolean flagSeen;
     private static @Nullable Agent running;
 
     private Entrance() {}
 
-    public static synchronized void premain(@Nullable String argument, Instrumentation instrumentation, File jar)
+    /** False if the config is not usable. The launcher decides what becomes of the app, then or after an exception. */
+    public static synchronized boolean premain(@Nullable String argument, Instrumentation instrumentation)
             throws ReflectiveOperationException, IOException {
-        if (StartupSettings.isToolThatInheritedTheFlag(jar)) {
-            return;
-        }
         if (flagSeen) {
             Log.warn("the agent is given twice; the first one runs, and this one is ignored (config " + argument + ")");
-            return;
+            return true;
         }
         flagSeen = true;
-        StartupSettings.configureLog();
-        try {
-            start(StartupSettings.configPath(argument), instrumentation);
-        } catch (ConfigException invalid) {
-            Log.stderr(String.valueOf(invalid.getMessage()));
-            if (StartupSettings.runsUnprotectedOnError()) {
-                Log.warn("the config is not usable and on-error is warn, so the app runs UNPROTECTED");
-            } else {
-                System.exit(BAD_CONFIG);
-            }
-        }
+        return startWith(argument, instrumentation);
     }
 
     /** The argument is the command line's mailbox or, from any other tool that loads agents, a config file. */
-    public static void agentmain(@Nullable String argument, Instrumentation instrumentation, File jar)
+    public static boolean agentmain(@Nullable String argument, Instrumentation instrumentation)
             throws ReflectiveOperationException, IOException {
         if (argument != null && argument.startsWith(Mailbox.PREFIX)) {
             RemoteControl.serve(argument.substring(Mailbox.PREFIX.length()), instrumentation);
-            return;
+            return true;
         }
+        return startWith(argument, instrumentation);
+    }
+
+    private static boolean startWith(@Nullable String config, Instrumentation instrumentation)
+            throws ReflectiveOperationException, IOException {
         try {
-            if (attach(argument, instrumentation) == null) {
-                Log.warn("the agent is already running, so this one is ignored (config " + argument + ")");
+            if (attach(config, instrumentation) == null) {
+                Log.warn("the agent is already running, so this one is ignored (config " + config + ")");
             }
+            return true;
         } catch (ConfigException invalid) {
             Log.stderr(String.valueOf(invalid.getMessage()));
-            Log.warn("the config is not usable, so the agent has not started and the app runs UNPROTECTED");
+            return false;
         }
     }
 
@@ -76,9 +68,15 @@ public final class Entrance {
         if (running != null) {
             return null;
         }
-        Log.close();
         StartupSettings.configureLog();
-        start(StartupSettings.configPath(config), instrumentation);
+        try {
+            running = start(StartupSettings.configPath(config), instrumentation);
+        } finally {
+            if (running == null) {
+                Log.noteInFile("the agent has not started, so the app is UNPROTECTED; stderr says why");
+                Log.close();
+            }
+        }
         return board();
     }
 
@@ -87,6 +85,7 @@ public final class Entrance {
         running = null;
         if (agent != null) {
             agent.stop();
+            Log.info("detached; no method is protected any more");
             Log.close();
         }
     }
@@ -96,18 +95,17 @@ public final class Entrance {
         return running == null ? null : running.board();
     }
 
-    private static void start(Path configPath, Instrumentation instrumentation)
+    private static Agent start(Path configPath, Instrumentation instrumentation)
             throws ConfigException, ReflectiveOperationException, IOException {
         ConfigFile file = ConfigFile.read(configPath);
         Config config = file.parse();
-        if (!bridgeInPlace) {
-            Internals.unlock(instrumentation);
-            for (String className : BRIDGE) {
-                Internals.defineInBootLoader(className);
-            }
-            bridgeInPlace = true;
+        Internals.unlock(instrumentation);
+        // A class cannot be defined twice, so a second attempt goes on from where the first one failed.
+        for (; bridgeClassesDefined < BRIDGE.length; bridgeClassesDefined++) {
+            Internals.defineInBootLoader(BRIDGE[bridgeClassesDefined]);
         }
-        running = new Agent(configPath, instrumentation);
-        running.start(file, config);
+        Agent agent = new Agent(configPath, instrumentation);
+        agent.start(file, config);
+        return agent;
     }
 }

@@ -2,7 +2,6 @@ package dev.retrofuse.agent;
 
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.jvm.Log;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -12,37 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings that come before any config: system properties such as {@code retrofuse.log-level}, or their twins. */
 final class StartupSettings {
-    /** The JDK's tools, as Java 8 and later releases name their main classes. Running a source file is not among them. */
-    private static final String[] TOOLS = {
-        "sun.tools.", "sun.security.tools.", "com.sun.tools.javac.Main", "com.sun.tools.javap.", "com.sun.tools.jdeps.",
-        "com.sun.tools.javadoc.", "com.sun.tools.example.debug.", "sun.jvm.hotspot.", "jdk.tools.", "jdk.javadoc.",
-        "jdk.jfr.internal.tool.", "jdk.jpackage.", "jdk.internal.jshell.tool."
-    };
-
     private StartupSettings() {}
-
-    /**
-     * {@code JAVA_TOOL_OPTIONS} reaches every JVM in a container, so also {@code keytool}, {@code jcmd} and our own
-     * command line. Those must neither fail for want of the config nor take the app's port.
-     */
-    static boolean isToolThatInheritedTheFlag(File agentJar) {
-        String command = System.getProperty("sun.java.command", "");
-        String main = command.substring(0, (command + " ").indexOf(' '));
-        for (String tool : TOOLS) {
-            if (main.startsWith(tool, main.indexOf('/') + 1)) {
-                return true;
-            }
-        }
-        // Java 8 adds each agent's jar to the class path.
-        String classPath = System.getProperty("java.class.path", "").split(File.pathSeparator, -1)[0];
-        try {
-            return !classPath.isEmpty()
-                    && command.startsWith(classPath)
-                    && new File(classPath).getCanonicalFile().equals(agentJar.getCanonicalFile());
-        } catch (IOException notOneFile) {
-            return false;
-        }
-    }
 
     static Path configPath(@Nullable String flagArgument) throws ConfigException {
         String name = flagArgument == null || flagArgument.trim().isEmpty() ? get("config") : flagArgument;
@@ -55,14 +24,6 @@ final class StartupSettings {
         } catch (InvalidPathException e) {
             throw new ConfigException(Log.oneLine(name) + ": not a file name in this JVM's locale: " + e.getReason());
         }
-    }
-
-    static boolean runsUnprotectedOnError() {
-        String onError = get("on-error");
-        if (onError != null && !onError.equalsIgnoreCase("warn") && !onError.equalsIgnoreCase("fail")) {
-            Log.stderr("retrofuse: on-error is fail or warn, not \"" + Log.oneLine(onError) + "\"");
-        }
-        return "warn".equalsIgnoreCase(onError);
     }
 
     static void configureLog() {

@@ -74,6 +74,13 @@ public final class Log {
         write(STDERR, text);
     }
 
+    /** A warning for whoever reads only the log file, about something that stderr is told in another way. */
+    public static void noteInFile(String message) {
+        if (out != STDERR) {
+            warn(message);
+        }
+    }
+
     /**
      * Reports a fault in the agent itself, with its stack trace, the first time that it happens at this step. It never
      * throws, so a {@code catch} block can rely on it.
