@@ -2,29 +2,36 @@ package dev.retrofuse.agent.guard;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A cache entry's key. Its parts are the app's objects, which the app may change; so it keeps the hash that it had at
- * first, and can always be found again to be removed.
- */
-final class EntryKey {
+/** A cache entry's key. Its parts are copies, made before the call ran, of objects that the app may go on to change. */
+public final class EntryKey {
     private final List<?> parts;
     private final int hash;
 
-    EntryKey(@Nullable String breakerKey, List<?> cacheKey) {
-        parts = Arrays.asList(breakerKey, cacheKey);
-        hash = parts.hashCode();
+    private volatile BooleanSupplier originalsUnchanged;
+
+    /** @param originalsUnchanged whether the objects that were copied are still equal to their copies */
+    public EntryKey(Call call, List<?> copies, BooleanSupplier originalsUnchanged) {
+        this.parts = Arrays.asList(call.key, copies);
+        this.hash = parts.hashCode();
+        this.originalsUnchanged = originalsUnchanged;
     }
 
-    /** Whether the body has left the key's objects as they were. If not, an equal call could never find this entry. */
+    /** Whether the key's objects stayed as they were while the call ran. If not, its result may be for another key. */
     boolean isIntact(Rule rule) {
-        boolean intact = parts.hashCode() == hash;
+        boolean intact = originalsUnchanged.getAsBoolean();
         if (!intact) {
-            rule.status.problem(
-                    "key: the method changes an object in its cache key, so its result is not kept; key on paths to what stays the same");
+            rule.status.problem("key: the method changes an object in its cache key, or its caller does meanwhile, so"
+                    + " its result is not kept; key on paths to what stays the same");
         }
         return intact;
+    }
+
+    /** So that a cache does not keep the app's own objects alive. */
+    void forgetOriginals() {
+        originalsUnchanged = () -> true;
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Ticket;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rule linked to one method of one class: its steps, and the ways into them. */
@@ -130,8 +129,7 @@ public final class Guard {
     /** Entries are separate per breaker key, so a call whose key could not be read shares with nobody. */
     @Nullable
     EntryKey cacheKey(Call call, CacheKey source) {
-        List<?> parts = key != null && call.key == null ? null : source.of(call);
-        return parts == null ? null : new EntryKey(call.key, parts);
+        return key != null && call.key == null ? null : source.of(call);
     }
 
     Pending runUnguarded(Call call) {

@@ -47,10 +47,10 @@ public final class Idempotency {
 
     private Outcome land(Call call, EntryKey entry, Flight flight, Outcome outcome) {
         boolean kept = keep(call, entry, outcome);
-        // A cancelled leader, or a result that only one caller can read, leaves the others to run for themselves.
+        // The others run for themselves if the leader was cancelled, its key changed, or only one can read its result.
         boolean cutShort =
                 outcome.kind == Outcome.Kind.CANCELLED || (outcome.callsForFallback() && call.isPastRecovery());
-        boolean shared = !cutShort && Results.canBeShared(outcome.value());
+        boolean shared = !cutShort && Results.canBeShared(outcome.value()) && (kept || entry.isIntact(call.rule));
         Outcome forFollowers = shared ? outcome : Outcome.AGAIN;
         if (call.straggler == null) {
             end(entry, flight, forFollowers);

@@ -51,6 +51,7 @@ public final class ResultCache {
     }
 
     void put(EntryKey key, @Nullable Object value) {
+        key.forgetOriginals();
         lock.lock();
         try {
             oldestFirst.remove(key);

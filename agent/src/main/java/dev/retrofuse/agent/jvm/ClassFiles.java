@@ -60,6 +60,11 @@ public final class ClassFiles {
         return null;
     }
 
+    public static boolean isJdk(Class<?> type) {
+        return type.getClassLoader() == null
+                || type.getClassLoader() == ClassLoader.getSystemClassLoader().getParent();
+    }
+
     /** Whether a class of this name would be the JDK's own. */
     public static boolean isJdkName(String name) {
         return name.startsWith("java.")

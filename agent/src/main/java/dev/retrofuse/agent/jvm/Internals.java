@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Internals {
     private static volatile @Nullable Instrumentation instrumentation;
     private static volatile MethodHandles.Lookup lookup = MethodHandles.lookup();
+    private static volatile @Nullable Object unsafe;
 
     private Internals() {}
 
@@ -35,7 +36,7 @@ public final class Internals {
         return lookup;
     }
 
-    /** Lets reflection in the agent's libraries reach the type's package. There is nothing to open on Java 8. */
+    /** Lets the agent's reflection reach the type's package. There is nothing to open on Java 8. */
     public static void open(Class<?> type) throws ReflectiveOperationException {
         Instrumentation granted = instrumentation;
         int dot = type.getName().lastIndexOf('.');
@@ -90,11 +91,16 @@ public final class Internals {
     }
 
     private static Object unsafe() throws ReflectiveOperationException {
-        Class<?> type = Class.forName(isJava8() ? "sun.misc.Unsafe" : "jdk.internal.misc.Unsafe");
-        Field instance = type.getDeclaredField("theUnsafe");
-        open(type);
-        instance.setAccessible(true);
-        return instance.get(null);
+        Object known = unsafe;
+        if (known == null) {
+            Class<?> type = Class.forName(isJava8() ? "sun.misc.Unsafe" : "jdk.internal.misc.Unsafe");
+            Field instance = type.getDeclaredField("theUnsafe");
+            open(type);
+            instance.setAccessible(true);
+            known = instance.get(null);
+            unsafe = known;
+        }
+        return known;
     }
 
     private static boolean isJava8() {

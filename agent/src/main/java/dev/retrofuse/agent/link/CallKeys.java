@@ -1,24 +1,25 @@
 package dev.retrofuse.agent.link;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.KeyPart;
+import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.ValuePath;
 import dev.retrofuse.agent.guard.CacheKey;
+import dev.retrofuse.agent.guard.Call;
+import dev.retrofuse.agent.guard.EntryKey;
 import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Guard;
-import java.lang.reflect.Array;
 import java.net.URL;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Links the two kinds of {@code key}: a breaker's, which is text, and a cache's, which is compared by equality. */
@@ -46,27 +47,78 @@ final class CallKeys {
     }
 
     static CacheKey forCache(CacheSpec cache, Target target) {
-        if (cache.isKeyedByAllArguments()) {
-            return call -> {
-                List<@Nullable Object> parts = new ArrayList<>(call.arguments.length);
-                for (Object argument : call.arguments) {
-                    parts.add(comparable(argument, target));
-                }
-                return parts;
-            };
-        }
-        PathReader[] readers = readers(cache.key, target);
-        return call -> {
-            List<@Nullable Object> parts = new ArrayList<>(readers.length);
-            for (PathReader reader : readers) {
-                Object part = Exemption.asAgent(() -> reader.read(call.self, call.arguments, null));
-                if (part == null) {
-                    return null;
-                }
-                parts.add(reader.startsAtArgument() ? comparable(part, target) : frozen(part));
+        PathReader[] readers = cache.isKeyedByAllArguments() ? null : readers(cache.key, target);
+        // While a blocking call runs, it is the method that changes the caller's collection, as it would each time.
+        boolean callerMovesOn =
+                target.returned.isAsync() || target.rule.spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON;
+        return call -> Exemption.asAgent(() -> {
+            List<@Nullable Object> parts = readers == null ? Arrays.asList(call.arguments) : read(readers, call);
+            if (parts == null) {
+                return null;
             }
-            return parts;
-        };
+            for (int i = 0; i < parts.size(); i++) {
+                if (readers == null || readers[i].startsAtArgument()) {
+                    reportIfWithoutEquals(parts.get(i), target);
+                }
+            }
+            KeySnapshot snapshot = new KeySnapshot();
+            List<@Nullable Object> key = surely(target, () -> snapshot(parts, call.self, snapshot));
+            if (key == null) {
+                return null;
+            }
+            BooleanSupplier unchanged = callerMovesOn
+                    ? () -> key.equals(snapshot(parts, call.self, new KeySnapshot()))
+                    : snapshot::objectsAreUnchanged;
+            return new EntryKey(call, key, () -> Exemption.asAgent(() -> holds(unchanged)));
+        });
+    }
+
+    private static @Nullable List<@Nullable Object> read(PathReader[] readers, Call call) {
+        List<@Nullable Object> parts = new ArrayList<>(readers.length);
+        for (PathReader reader : readers) {
+            Object part = reader.read(call.self, call.arguments, null);
+            if (part == null) {
+                return null;
+            }
+            parts.add(part);
+        }
+        return parts;
+    }
+
+    private static List<@Nullable Object> snapshot(
+            List<@Nullable Object> parts, @Nullable Object self, KeySnapshot snapshot) {
+        List<@Nullable Object> key = new ArrayList<>(parts.size());
+        for (Object part : parts) {
+            // A key of "this" asks for a cache for each client, whose connections and counters change all the time.
+            boolean receiver = part != null && part == self && KeyCopier.comparesByIdentity(part);
+            key.add(part != null && receiver ? KeySnapshot.identityOf(part) : snapshot.of(part));
+        }
+        return key;
+    }
+
+    private static boolean holds(BooleanSupplier unchanged) {
+        try {
+            return unchanged.getAsBoolean();
+        } catch (RuntimeException | StackOverflowError changing) {
+            // The same objects could be read when the call began.
+            return false;
+        }
+    }
+
+    /** Null, and a problem on the rule, if the key's objects are beyond the agent. */
+    private static <T> @Nullable T surely(Target target, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Unfit | ConcurrentModificationException | StackOverflowError unsure) {
+            target.problem(
+                    "key",
+                    "nothing is kept for a call of " + target.woven + " whose key cannot be copied ("
+                            + (unsure instanceof Unfit
+                                    ? unsure.getMessage()
+                                    : unsure.getClass().getName())
+                            + "); key on paths to the values that identify the call");
+            return null;
+        }
     }
 
     private static Guard.KeyReader forPart(KeyPart part, Target target) {
@@ -88,7 +140,10 @@ final class CallKeys {
             if (value == null || value instanceof String) {
                 return (String) value;
             }
-            String text = String.valueOf(frozen(value));
+            String text = String.valueOf(KeySnapshot.byContent(
+                    value,
+                    0,
+                    item -> item instanceof byte[] ? Base64.getEncoder().encodeToString((byte[]) item) : item));
             if (reader.startsAtArgument() && text.startsWith(value.getClass().getName() + "@")) {
                 reader.warn("gives a " + value.getClass().getName()
                         + ", which has no toString, so each object gets a breaker of its own");
@@ -100,43 +155,19 @@ final class CallKeys {
         }
     }
 
-    private static @Nullable Object comparable(@Nullable Object argument, Target target) {
-        Object part = frozen(argument);
+    private static void reportIfWithoutEquals(@Nullable Object part, Target target) {
         if (part != null
-                && !(part instanceof Enum || part instanceof Class)
-                && part.hashCode() == System.identityHashCode(part)) {
+                && !(part instanceof Enum
+                        || part instanceof Class
+                        || part instanceof Collection
+                        || part instanceof Map
+                        || part instanceof URL)
+                && !part.getClass().isArray()
+                && Boolean.TRUE.equals(surely(target, () -> part.hashCode() == System.identityHashCode(part)))) {
             target.problem(
                     "key",
-                    part.getClass().getName() + " has no equals, so only the very same object finds a cached result");
+                    part.getClass().getName()
+                            + " has no equals, so only the very same object, unchanged, finds a cached result");
         }
-        return part;
-    }
-
-    /** Copies arrays and collections, so that they compare by content and the app can go on to change its own. */
-    private static @Nullable Object frozen(@Nullable Object value) {
-        if (value instanceof Collection) {
-            List<?> items = (List<?>) requireNonNull(frozen(((Collection<?>) value).toArray()));
-            return value instanceof Set ? new LinkedHashSet<>(items) : items;
-        }
-        if (value instanceof Map) {
-            Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
-            ((Map<?, ?>) value).forEach((key, item) -> copy.put(frozen(key), frozen(item)));
-            return copy;
-        }
-        if (value instanceof URL) {
-            // Its own equals looks the host up, and takes two sites on one address for the same.
-            return ((URL) value).toExternalForm();
-        }
-        if (value instanceof byte[]) {
-            return Base64.getEncoder().encodeToString((byte[]) value);
-        }
-        if (value == null || !value.getClass().isArray()) {
-            return value;
-        }
-        List<@Nullable Object> items = new ArrayList<>();
-        for (int i = 0; i < Array.getLength(value); i++) {
-            items.add(frozen(Array.get(value, i)));
-        }
-        return items;
     }
 }

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.guard.Invoker;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.Fields;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.CharArrayWriter;

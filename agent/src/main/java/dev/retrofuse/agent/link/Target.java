@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
 import java.util.Arrays;
@@ -38,8 +39,7 @@ final class Target {
     }
 
     static boolean isJdk(Class<?> type) {
-        return type.getClassLoader() == null
-                || type.getClassLoader() == ClassLoader.getSystemClassLoader().getParent();
+        return ClassFiles.isJdk(type);
     }
 
     /** @throws Unfit if there is no such class */

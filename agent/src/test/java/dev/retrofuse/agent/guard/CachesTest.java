@@ -3,11 +3,11 @@ package dev.retrofuse.agent.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.CallTimeoutException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,6 +54,23 @@ class CachesTest extends GuardFixture {
         assertThat(method.call(null, works)).isEqualTo("ok");
     }
 
+    @Test
+    void aWaitingCallerGetsNoResultWhoseKeyChangedMeanwhile() {
+        AtomicBoolean unchanged = new AtomicBoolean(true);
+        Woven method = async(plan ->
+                plan.idempotency = new Idempotency(call -> new EntryKey(call, List.of(), unchanged::get), cache));
+        CompletableFuture<Object> body = pending();
+        Object first = method.call(() -> body);
+        Object waiting = method.call(() -> CompletableFuture.completedFuture("its own"));
+
+        unchanged.set(false);
+        body.complete("for another key");
+
+        assertThat((CompletableFuture<?>) first).isCompletedWithValueMatching("for another key"::equals);
+        assertThat((CompletableFuture<?>) waiting).isCompletedWithValueMatching("its own"::equals);
+        assertThat(method.problems()).singleElement().asString().contains("changes an object in its cache key");
+    }
+
     static Stream<Object> readOnce() {
         return Stream.of(
                 new Resource(), Optional.of(new Resource()), List.of().iterator(), new StringTokenizer(""), pending());
@@ -73,15 +90,6 @@ class CachesTest extends GuardFixture {
         Woven method = blocking(idempotent.andThen(plan -> plan.fallbacks.add(Fallback.value(counts(), () -> 0))));
 
         assertThat(List.of(method.call(fails), method.call(works))).containsExactly(0, "ok");
-    }
-
-    @Test
-    void aKeyThatTheBodyChangesIsReported() {
-        Woven method = blocking(idempotent);
-        List<String> key = new ArrayList<>();
-        method.call(key, () -> key.add("changed"));
-
-        assertThat(method.problems()).singleElement().asString().contains("changes an object in its cache key");
     }
 
     @Test
@@ -120,7 +128,7 @@ class CachesTest extends GuardFixture {
     void eachBreakerKeyHasItsOwnEntriesAndANullOneHasNone() {
         Woven method = blocking(plan -> {
             plan.key = Woven.BY_KEY;
-            plan.idempotency = new Idempotency(call -> List.of(), cache);
+            plan.idempotency = new Idempotency(call -> new EntryKey(call, List.of(), () -> true), cache);
         });
         method.call("x", () -> "first");
         method.call(null, () -> "first");

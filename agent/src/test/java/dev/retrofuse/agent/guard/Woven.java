@@ -11,7 +11,8 @@ import java.util.function.Consumer;
 /** A method that does by hand what the advice does. Each call brings its key and its body as its arguments. */
 final class Woven implements Binding.Source {
     static final Guard.KeyReader BY_KEY = (self, arguments) -> (String) arguments[0];
-    static final CacheKey CACHE_KEY = call -> call.arguments[0] == null ? null : List.of(call.arguments[0]);
+    static final CacheKey CACHE_KEY =
+            call -> call.arguments[0] == null ? null : new EntryKey(call, List.of(call.arguments[0]), () -> true);
 
     int runs;
 

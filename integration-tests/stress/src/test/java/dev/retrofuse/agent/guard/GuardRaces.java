@@ -200,7 +200,9 @@ public final class GuardRaces {
 
         static Bench idempotent() {
             ResultCache cache = new ResultCache(SHARED.scheduler).boundedBy(Duration.ofHours(1), 10);
-            return new Bench(Rig.tuning(settings -> {}), new Idempotency(call -> List.of("key"), cache));
+            return new Bench(
+                    Rig.tuning(settings -> {}),
+                    new Idempotency(call -> new EntryKey(call, List.of("key"), () -> true), cache));
         }
 
         Called call() {

@@ -1,0 +1,292 @@
+package dev.retrofuse.agent.link;
+
+import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.Fields;
+import dev.retrofuse.agent.jvm.Internals;
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Date;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies an object in a cache's key, so that the app can go on to change its own. The copy is of the same class, so the
+ * app's {@code equals} still says which keys are the same. That method also says what to copy: a field that it does not
+ * miss is left out, however much hangs from it.
+ */
+final class KeyCopier {
+    private static final int MAX_OBJECTS = 50_000;
+    private static final int MAX_DEPTH = 100;
+
+    private static final Pattern IMMUTABLE =
+            Pattern.compile("java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Enum|Class)"
+                    + "|java\\.math\\.Big\\w+|java\\.time\\.(chrono\\.)?[A-Z]\\w+|java\\.util\\.(UUID|Locale|Currency|Comparator|regex\\.Pattern)"
+                    + "|java\\.net\\.(UR[IL]|InetAddress|InetSocketAddress)|java\\.io\\.File|java\\.nio\\.(file\\.Path|charset\\.Charset)"
+                    + "|java\\.lang\\.reflect\\.(Member|Type)|java\\.lang\\.annotation\\.Annotation");
+
+    private static final ClassValue<Shape> SHAPES = new ClassValue<Shape>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            return new Shape(type);
+        }
+    };
+
+    /** The objects that a copy could not stand in for, since {@code equals} goes by their identity. */
+    final List<Object> shared = new ArrayList<>(0);
+
+    private final IdentityHashMap<Object, Object> inProgress = new IdentityHashMap<>(4);
+    private int budget = MAX_OBJECTS;
+
+    static boolean isImmutable(Object value) {
+        return value instanceof String || SHAPES.get(value.getClass()).immutable;
+    }
+
+    private static boolean overridesEquals(Class<?> type) {
+        return Member.named(type, "equals").stream()
+                .anyMatch(method -> method.owner != Object.class
+                        && method.type.parameterList().equals(Arrays.asList(Object.class)));
+    }
+
+    static boolean comparesByIdentity(Object value) {
+        return !SHAPES.get(value.getClass()).hasEquals
+                // A collection's hash may be costly, or endless if it holds itself.
+                || (!isContainer(value) && value.hashCode() == System.identityHashCode(value));
+    }
+
+    /** What each of its fields holds now; nothing for a thread, a class loader and their like. */
+    static List<@Nullable Object> fieldValues(Object value) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Fields.Reader field : SHAPES.get(value.getClass()).readers()) {
+            values.add(field.read(value));
+        }
+        return values;
+    }
+
+    /** @throws Unfit if no copy is equal to it */
+    Object copy(Object value) {
+        Object copy = copyGraph(value, false);
+        if (!same(value, copy)) {
+            throw new Unfit("a copy of its " + value.getClass().getName() + " is not equal to it");
+        }
+        return copy;
+    }
+
+    /** Field by field, asking {@code equals} at each step. */
+    private Object copyBean(Object bean) {
+        Object started = inProgress.get(bean);
+        if (started != null) {
+            return started;
+        }
+        if (inProgress.size() >= MAX_DEPTH) {
+            throw new Unfit("it is nested too deeply");
+        }
+        Object copy = shallowCopy(bean);
+        Shape shape = SHAPES.get(bean.getClass());
+        inProgress.put(bean, copy);
+        try {
+            for (int i = 0; i < shape.writers.size(); i++) {
+                Fields.Reader field = shape.readers().get(i);
+                Object content = field.field.getType().isPrimitive() ? null : field.read(copy);
+                if (content != null && !isImmutable(content)) {
+                    copyField(bean, copy, shape.writers.get(i), content);
+                }
+            }
+        } finally {
+            inProgress.remove(bean);
+        }
+        return copy;
+    }
+
+    private void copyField(Object bean, Object copy, Fields.Writer field, Object content) {
+        field.write(copy, null);
+        if (same(bean, copy)) {
+            return;
+        }
+        // The fields that are yet to be copied, and any that lead back here, need the bean whole meanwhile.
+        field.write(copy, content);
+        int sharedBefore = shared.size();
+        Object sharing = copyGraph(content, false);
+        field.write(copy, sharing);
+        boolean sharingWorks = same(bean, copy);
+        if (sharingWorks && shared.size() == sharedBefore) {
+            return;
+        }
+        // The bean may compare by content what has no equals of its own, such as a StringBuilder.
+        try {
+            field.write(copy, new KeyCopier().copyGraph(content, true));
+            if (same(bean, copy)) {
+                shared.subList(sharedBefore, shared.size()).clear();
+                return;
+            }
+        } catch (Unfit notEverything) {
+            // What remains is to share it.
+        }
+        field.write(copy, sharingWorks ? sharing : content);
+        if (!sharingWorks) {
+            shared.subList(sharedBefore, shared.size()).clear();
+            shared.add(content);
+        }
+    }
+
+    /**
+     * Without recursion, since a linked collection is as deep as it is long.
+     *
+     * @param everything whether to copy even what compares by identity, and what {@code equals} ignores
+     */
+    private Object copyGraph(Object root, boolean everything) {
+        Map<Object, Object> copies = new IdentityHashMap<>(4);
+        Deque<Object> unfinished = new ArrayDeque<>(4);
+        Object result = standIn(root, everything, copies, unfinished);
+        for (Object copy = unfinished.poll(); copy != null; copy = unfinished.poll()) {
+            if (copy instanceof Object[]) {
+                Object[] items = (Object[]) copy;
+                for (int i = 0; i < items.length; i++) {
+                    if (items[i] != null) {
+                        items[i] = standIn(items[i], everything, copies, unfinished);
+                    }
+                }
+            }
+            Shape shape = SHAPES.get(copy.getClass());
+            for (int i = 0; i < shape.writers.size(); i++) {
+                Fields.Reader field = shape.readers().get(i);
+                Object content = field.field.getType().isPrimitive() ? null : field.read(copy);
+                if (content != null) {
+                    shape.writers.get(i).write(copy, standIn(content, everything, copies, unfinished));
+                }
+            }
+        }
+        return result;
+    }
+
+    private Object standIn(Object value, boolean everything, Map<Object, Object> copies, Deque<Object> unfinished) {
+        Object copy = isImmutable(value) ? value : copies.get(value);
+        if (copy != null) {
+            return copy;
+        }
+        Shape shape = SHAPES.get(value.getClass());
+        if (value instanceof Calendar) {
+            copy = ((Calendar) value).clone();
+        } else if (value instanceof Date && ClassFiles.isJdk(value.getClass())) {
+            copy = ((Date) value).clone();
+        } else if (value instanceof ByteBuffer) {
+            ByteBuffer bytes = ((ByteBuffer) value).duplicate();
+            copy = ((Buffer) ByteBuffer.allocate(bytes.remaining()).put(bytes)).flip();
+        } else if (!everything && (!shape.copyable || (!shape.internal && comparesByIdentity(value)))) {
+            shared.add(value);
+            copy = value;
+        } else if (!everything && !shape.internal && !ClassFiles.isJdk(value.getClass()) && !isContainer(value)) {
+            copy = copyBean(value);
+        } else if (!everything && !shape.internal && !isContainer(value) && !(value instanceof Optional)) {
+            // What the JDK's other values hold, such as a BitSet's words, is theirs alone.
+            copy = copyGraph(value, true);
+        } else {
+            copy = shallowCopy(value);
+            unfinished.add(copy);
+        }
+        copies.put(value, copy);
+        return copy;
+    }
+
+    private Object shallowCopy(Object value) {
+        Class<?> type = value.getClass();
+        Shape shape = SHAPES.get(type);
+        List<Fields.Reader> readers = shape.readers();
+        if (--budget < 0 || !shape.copyable) {
+            throw new Unfit(
+                    budget < 0
+                            ? "it has more than " + MAX_OBJECTS + " objects"
+                            : "a " + type.getName() + " cannot be copied");
+        }
+        if (type.isArray()) {
+            Object items = Array.newInstance(type.getComponentType(), Array.getLength(value));
+            System.arraycopy(value, 0, items, 0, Array.getLength(value));
+            return items;
+        }
+        try {
+            Object copy = Internals.allocate(type);
+            for (int i = 0; i < shape.writers.size(); i++) {
+                shape.writers.get(i).write(copy, readers.get(i).read(value));
+            }
+            return copy;
+        } catch (ReflectiveOperationException e) {
+            throw new Unfit("a " + type.getName() + " cannot be copied: " + e);
+        }
+    }
+
+    private static boolean isContainer(Object value) {
+        return value instanceof Collection || value instanceof Map || value instanceof Map.Entry;
+    }
+
+    private static boolean same(Object original, Object copy) {
+        try {
+            return Objects.equals(original, copy) && copy.equals(original) && copy.hashCode() == original.hashCode();
+        } catch (RuntimeException missesSomething) {
+            return false;
+        }
+    }
+
+    private static final class Shape {
+        final boolean immutable;
+        final boolean hasEquals;
+        final boolean copyable;
+
+        /** An array, or a part of one of the JDK's collections: it belongs to what holds it. */
+        final boolean internal;
+
+        final List<Fields.Writer> writers = new ArrayList<>();
+        private final List<Fields.Reader> readers = new ArrayList<>();
+        private final @Nullable String unreadable;
+
+        Shape(Class<?> type) {
+            boolean jdk = ClassFiles.isJdk(type);
+            // An app's class may be a comparator among other things, so only what it extends says anything.
+            immutable = type == Object.class
+                    || (Comparator.class.isAssignableFrom(type) && type.isSynthetic())
+                    || ClassFiles.supertypes(type).stream()
+                            .anyMatch(each ->
+                                    IMMUTABLE.matcher(each.getName()).matches() && (jdk || !each.isInterface()));
+            hasEquals = !immutable && !type.isArray() && overridesEquals(type);
+            internal = type.isArray()
+                    || (type.getName().startsWith("java.util.") && !Modifier.isPublic(type.getModifiers()));
+            boolean partOfTheJvm = Thread.class.isAssignableFrom(type)
+                    || ClassLoader.class.isAssignableFrom(type)
+                    || Reference.class.isAssignableFrom(type)
+                    || type.getName().equals("java.lang.Module");
+            // A slash marks a lambda or other hidden class. A buffer's content may be outside the heap.
+            copyable = !partOfTheJvm && type.getName().indexOf('/') < 0 && !Buffer.class.isAssignableFrom(type);
+            String fault = null;
+            try {
+                for (Field field : immutable || partOfTheJvm ? new ArrayList<Field>() : Fields.of(type)) {
+                    readers.add(new Fields.Reader(field));
+                    writers.add(new Fields.Writer(field));
+                }
+            } catch (LinkageError absentType) {
+                fault = "the fields of " + type.getName() + " cannot be read: " + absentType;
+            }
+            unreadable = fault;
+        }
+
+        List<Fields.Reader> readers() {
+            if (unreadable != null) {
+                throw new Unfit(unreadable);
+            }
+            return readers;
+        }
+    }
+}
