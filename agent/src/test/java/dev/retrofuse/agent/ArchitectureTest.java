@@ -1,5 +1,6 @@
 package dev.retrofuse.agent;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
@@ -24,6 +25,7 @@ class ArchitectureTest {
         "guard, api jvm status bridge",
         "weave, api jvm status bridge config",
         "link, api jvm status guard config",
+        "link.value, jvm config",
         "jmx, api jvm status",
         "http, api jvm status",
         "fleet, api jvm status",
@@ -66,6 +68,21 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("net.bytebuddy..", "com.fasterxml..")
+                .check(AGENT);
+    }
+
+    /** From JDK 26 on, these warn if the field is final. The private server's one field is not. */
+    @Test
+    void nothingSetsAFieldByReflection() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("PrivateServer")
+                .should()
+                .callMethodWhere(describe(
+                        "a reflective setter",
+                        call -> call.getTarget()
+                                .getFullName()
+                                .matches("java.lang.reflect.Field.set(?!Accessible).*|.*Lookup.unreflectSetter.*")))
                 .check(AGENT);
     }
 

@@ -1,15 +1,16 @@
 package dev.retrofuse.agent.link;
 
+import com.fasterxml.jackson.databind.JavaType;
+import dev.retrofuse.agent.link.value.InvalidValueException;
+import dev.retrofuse.agent.link.value.Recipe;
+import dev.retrofuse.agent.link.value.ValueBinder;
+import dev.retrofuse.internal.Causes;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Links a {@code value} fallback to the method's return type. */
@@ -30,12 +31,34 @@ final class Constants {
         if (wanted instanceof TypeVariable && ((TypeVariable<?>) wanted).getGenericDeclaration() instanceof Method) {
             throw new Unfit("each caller of " + target.woven + " chooses its return type, so no one value can fit");
         }
-        ValueBinder binder = new ValueBinder(json, target);
-        if (!target.live) {
-            binder.checkWithoutRunningTheApp();
+        ValueBinder binder = new ValueBinder();
+        JavaType one = binder.returnType(wanted, target.subject, target.returned.declaredBy);
+        JavaType bound = target.returned.isFlux() ? binder.listOf(one) : one;
+        Function<String, Unfit> refusal = why -> new Unfit(
+                "expected a value of type " + bound.toCanonical() + "; found " + json + ": " + why
+                        + "; correct it, or make the value in a static factory and name that instead, as \"method: Type#name\"");
+        Recipe recipe;
+        try {
+            recipe = binder.recipe(json, bound);
+        } catch (InvalidValueException | IllegalArgumentException invalid) {
+            throw refusal.apply(String.valueOf(invalid.getMessage()));
+        }
+        if (!target.live && binder.needsTheApp()) {
             return () -> null;
         }
-        Object first = binder.bind();
+        Supplier<@Nullable Object> fresh = () -> {
+            try {
+                return recipe.make();
+            } catch (VirtualMachineError exhausted) {
+                throw exhausted;
+            } catch (Throwable failed) {
+                throw refusal.apply(
+                        failed instanceof InvalidValueException
+                                ? String.valueOf(failed.getMessage())
+                                : Causes.describe(failed));
+            }
+        };
+        Object first = fresh.get();
         boolean immutable = first instanceof String
                 || first instanceof Enum
                 || (first != null
@@ -43,16 +66,13 @@ final class Constants {
                                 .unwrap()
                                 .returnType()
                                 .isPrimitive());
-        return immutable ? () -> first : binder::bind;
+        return immutable ? () -> first : fresh;
     }
 
     private static @Nullable Object nothing(Class<?> type, Target target) {
         if (type.isPrimitive() && type != void.class) {
             throw new Unfit("expected a value of type " + type + ", which " + target.woven + " returns; found null");
         }
-        return Stream.of(Optional.empty(), OptionalInt.empty(), OptionalLong.empty(), OptionalDouble.empty())
-                .filter(empty -> empty.getClass() == type)
-                .findAny()
-                .orElse(null);
+        return ValueBinder.nothing(type);
     }
 }
