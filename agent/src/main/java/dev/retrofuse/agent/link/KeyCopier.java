@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  * miss is left out, however much hangs from it.
  */
 final class KeyCopier {
-    private static final int MAX_OBJECTS = 50_000;
-    private static final int MAX_DEPTH = 100;
+    static final int MAX_DEPTH = 100;
+    static final int MAX_OBJECTS = 50_000;
+
+    /** Lower, since such an object is often a service or a session, from which half the app can be reached. */
+    static final int MAX_WITHOUT_EQUALS = 1_000;
 
     private static final Pattern IMMUTABLE =
             Pattern.compile("java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Enum|Class)"
@@ -51,7 +54,11 @@ final class KeyCopier {
     final List<Object> shared = new ArrayList<>(0);
 
     private final IdentityHashMap<Object, Object> inProgress = new IdentityHashMap<>(4);
-    private int budget = MAX_OBJECTS;
+    private int budget;
+
+    KeyCopier(int maxObjects) {
+        budget = maxObjects;
+    }
 
     static boolean isImmutable(Object value) {
         return value instanceof String || SHAPES.get(value.getClass()).immutable;
@@ -129,7 +136,7 @@ final class KeyCopier {
         }
         // The bean may compare by content what has no equals of its own, such as a StringBuilder.
         try {
-            field.write(copy, new KeyCopier().copyGraph(content, true));
+            field.write(copy, new KeyCopier(MAX_WITHOUT_EQUALS).copyGraph(content, true));
             if (same(bean, copy)) {
                 shared.subList(sharedBefore, shared.size()).clear();
                 return;
@@ -150,7 +157,7 @@ final class KeyCopier {
      * @param everything whether to copy even what compares by identity, and what {@code equals} ignores
      */
     private Object copyGraph(Object root, boolean everything) {
-        Map<Object, Object> copies = new IdentityHashMap<>(4);
+        IdentityHashMap<Object, Object> copies = new IdentityHashMap<>(4);
         Deque<Object> unfinished = new ArrayDeque<>(4);
         Object result = standIn(root, everything, copies, unfinished);
         for (Object copy = unfinished.poll(); copy != null; copy = unfinished.poll()) {
@@ -174,7 +181,9 @@ final class KeyCopier {
         return result;
     }
 
-    private Object standIn(Object value, boolean everything, Map<Object, Object> copies, Deque<Object> unfinished) {
+    @SuppressWarnings("JavaUtilDate") // It is the app's.
+    private Object standIn(
+            Object value, boolean everything, IdentityHashMap<Object, Object> copies, Deque<Object> unfinished) {
         Object copy = isImmutable(value) ? value : copies.get(value);
         if (copy != null) {
             return copy;
@@ -208,10 +217,7 @@ final class KeyCopier {
         Shape shape = SHAPES.get(type);
         List<Fields.Reader> readers = shape.readers();
         if (--budget < 0 || !shape.copyable) {
-            throw new Unfit(
-                    budget < 0
-                            ? "it has more than " + MAX_OBJECTS + " objects"
-                            : "a " + type.getName() + " cannot be copied");
+            throw new Unfit(budget < 0 ? "it has too many objects" : "a " + type.getName() + " cannot be copied");
         }
         if (type.isArray()) {
             Object items = Array.newInstance(type.getComponentType(), Array.getLength(value));

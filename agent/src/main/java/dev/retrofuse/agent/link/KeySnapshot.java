@@ -19,14 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parts of a cache's key into values that say what the parts are now, and that nothing can change. */
 final class KeySnapshot {
-    private static final int MAX_DEPTH = 100;
-    private static final int MAX_WITHOUT_EQUALS = 1_000;
-
     /** Each object that may change, and what was made of it. */
     private final IdentityHashMap<Object, Object> taken = new IdentityHashMap<>(4);
 
     private final Set<Object> entered = Collections.newSetFromMap(new IdentityHashMap<>(4));
-    private int budget = MAX_WITHOUT_EQUALS;
+    private int budget = KeyCopier.MAX_WITHOUT_EQUALS;
 
     /** @throws Unfit if it cannot be sure to */
     @Nullable
@@ -50,7 +47,7 @@ final class KeySnapshot {
         if (value == null || value instanceof String) {
             return value;
         }
-        if (depth > MAX_DEPTH) {
+        if (depth > KeyCopier.MAX_DEPTH) {
             throw new Unfit("it is nested too deeply, or holds itself");
         }
         if (value instanceof Map) {
@@ -90,7 +87,7 @@ final class KeySnapshot {
         if (KeyCopier.comparesByIdentity(value)) {
             return withState(value);
         }
-        KeyCopier copier = new KeyCopier();
+        KeyCopier copier = new KeyCopier(KeyCopier.MAX_OBJECTS);
         Object copy = copier.copy(value);
         Set<Object> states = new HashSet<>();
         copier.shared.forEach(shared -> states.add(withState(shared)));
@@ -102,7 +99,7 @@ final class KeySnapshot {
         if (entered.contains(value)) {
             return new Identity(value);
         }
-        if (--budget < 0 || entered.size() > MAX_DEPTH) {
+        if (--budget < 0 || entered.size() > KeyCopier.MAX_DEPTH) {
             throw new Unfit("too much hangs from an object without equals to tell whether it changes");
         }
         List<@Nullable Object> state = new ArrayList<>();
