@@ -3,11 +3,13 @@ package dev.retrofuse.agent.link;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Invoker;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a retry from sending an argument that an earlier attempt has used up, and warns of a fallback that may. */
@@ -43,9 +45,9 @@ final class UsedArguments {
         Map<Object, @Nullable Object> before = starts.getOrDefault(call.arguments, Collections.emptyMap());
         Map<Object, @Nullable Object> now = positions(call.arguments);
         // The attempt may also have taken a stream out of what held it.
-        Map<Object, @Nullable Object> all = new IdentityHashMap<>(before);
-        all.putAll(now);
-        for (Object argument : all.keySet()) {
+        List<Object> all = new ArrayList<>(before.keySet());
+        all.addAll(now.keySet());
+        for (Object argument : all) {
             Object start = before.get(argument);
             if (start == null || !start.equals(now.get(argument))) {
                 warnOfRetry(argument.getClass());
@@ -63,8 +65,10 @@ final class UsedArguments {
                         + " may have used up; use a fallback without arguments, or protect the method that opens it");
     }
 
-    static Iterable<Class<?>> declared(Target target) {
-        return target.method.type.parameterList().stream().filter(OneShot::isDeclaredBy)::iterator;
+    static List<Class<?>> declared(Target target) {
+        return target.method.type.parameterList().stream()
+                .filter(OneShot::isDeclaredBy)
+                .collect(Collectors.toList());
     }
 
     private void warnOfRetry(Class<?> argument) {
@@ -80,7 +84,7 @@ final class UsedArguments {
             if (found.isEmpty()) {
                 return Collections.<Object, @Nullable Object>emptyMap();
             }
-            Map<Object, @Nullable Object> positions = new IdentityHashMap<>();
+            IdentityHashMap<Object, @Nullable Object> positions = new IdentityHashMap<>();
             found.forEach(argument -> positions.put(argument, OneShot.position(argument)));
             return positions;
         });

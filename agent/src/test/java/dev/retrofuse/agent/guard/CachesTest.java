@@ -61,7 +61,8 @@ class CachesTest extends GuardFixture {
                 plan.idempotency = new Idempotency(call -> new EntryKey(call, List.of(), unchanged::get), cache));
         CompletableFuture<Object> body = pending();
         Object first = method.call(() -> body);
-        Object waiting = method.call(() -> CompletableFuture.completedFuture("its own"));
+        CompletableFuture<Object> own = CompletableFuture.completedFuture("its own");
+        Object waiting = method.call(() -> own);
 
         unchanged.set(false);
         body.complete("for another key");
