@@ -41,13 +41,26 @@ final class Transformer {
             }
         }
         Lineage lineage = matching.lineage(loader, outline, loaded);
-        Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);
+        Map<WovenMethod, List<Selector>> matches = weavableMatches(loader, lineage);
         if (lineage.complete || loaded != null) {
             noteExamined(loader, className);
         }
         byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
         sites.set(loader, className, matches);
         return matches.isEmpty() ? null : woven;
+    }
+
+    /** None if the loader could not resolve woven code. */
+    private Map<WovenMethod, List<Selector>> weavableMatches(@Nullable ClassLoader loader, Lineage lineage) {
+        Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);
+        String obstacle = matches.isEmpty() ? null : BridgeAccess.obstacle(loader);
+        if (obstacle != null) {
+            for (Map.Entry<WovenMethod, List<Selector>> match : matches.entrySet()) {
+                reportUnwoven(match.getKey(), match.getValue(), obstacle);
+            }
+            matches.clear();
+        }
+        return matches;
     }
 
     /** Whether a loaded class is not yet woven as the rules ask. Finding out from its file spares most a retransformation. */
@@ -89,7 +102,7 @@ final class Transformer {
         Lineage lineage = outline == null ? null : matching.lineage(loader, outline, loaded);
         if (lineage == null
                 || !lineage.complete
-                || !matching.match(loader, lineage).isEmpty()) {
+                || !weavableMatches(loader, lineage).isEmpty()) {
             return true;
         }
         noteExamined(loader, name);
@@ -102,7 +115,7 @@ final class Transformer {
         Outline outline = matching.outlineOf(loaded);
         if (outline != null) {
             matching.match(loaded.getClassLoader(), matching.lineage(loaded.getClassLoader(), outline, loaded))
-                    .forEach((method, claims) -> reportUnwoven(method, claims, why));
+                    .forEach((method, claims) -> reportUnwoven(method, claims, Causes.describe(why)));
         }
         sites.set(loaded.getClassLoader(), loaded.getName(), Collections.emptyMap());
     }
@@ -122,18 +135,18 @@ final class Transformer {
                     woven = AdviceWriter.weave(
                             woven, Collections.singletonMap(method.nameAndDescriptor, sites.idOf(loader, method)));
                 } catch (RuntimeException | LinkageError why) {
-                    reportUnwoven(method, requireNonNull(matches.remove(method)), why);
+                    reportUnwoven(method, requireNonNull(matches.remove(method)), Causes.describe(why));
                 }
             }
             return woven;
         }
     }
 
-    private void reportUnwoven(WovenMethod method, List<Selector> claims, Throwable why) {
+    private void reportUnwoven(WovenMethod method, List<Selector> claims, String why) {
         for (Selector claim : claims) {
             RuleStatus status = linker.status(claim.rule);
-            if (status != null) {
-                status.failure(method + " cannot be woven: " + Causes.describe(why));
+            if (status != null && !claim.off) {
+                status.failure(method + " cannot be woven: " + why);
             }
         }
     }
