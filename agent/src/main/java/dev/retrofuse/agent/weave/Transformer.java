@@ -7,6 +7,8 @@ import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Weaves classes as they load or are retransformed, under one version of the rules' method patterns. */
 final class Transformer {
+    /** Some 40 KB of stack, which is more than the first weaving takes. */
+    private static final int FRAMES_FOR_FIRST_WEAVING = 800;
+
+    private static volatile boolean hasWoven;
+
     final Matching matching;
     private final Sites sites;
     private final Weaver.Linker linker;
@@ -30,9 +37,34 @@ final class Transformer {
         this.linker = linker;
     }
 
+    /**
+     * A JDK class that the transformer needs for the first time while it is transforming that very class would fail to
+     * load, for the app too. So whatever may run for JDK classes runs once beforehand.
+     */
+    void warmUp() {
+        try {
+            byte[] sample = requireNonNull(ClassFiles.read(Weaver.class.getClassLoader(), Weavable.class.getName()));
+            matching.mightConcern(Weaver.class.getClassLoader(), "", sample);
+            if (matching.mayMatchJdk()) {
+                byte[] jdkSample = requireNonNull(ClassFiles.read(null, "java.util.Observable"));
+                new Matching(Collections.emptyList(), rule -> null).match(null, jdkSample);
+                // Looking for a class file that is not there takes another road through the JDK.
+                ClassFiles.read(null, "absent.Class");
+                AdviceWriter.weave(jdkSample, Collections.singletonMap("countObservers()I", 0));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Null leaves the class as it is. */
     byte @Nullable [] transform(
             @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile) {
+        if (!hasWoven) {
+            requireStack(FRAMES_FOR_FIRST_WEAVING);
+        }
+        // It counts as examined only once all has gone well, so a sweep takes up whatever is cut short here.
+        forget(loader, className);
         Outline outline = new Outline(classFile);
         if (loaded == null) {
             matching.meet(loader, outline);
@@ -42,12 +74,26 @@ final class Transformer {
         }
         Lineage lineage = matching.lineage(loader, outline, loaded);
         Map<WovenMethod, List<Selector>> matches = weavableMatches(loader, lineage);
+        byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
+        sites.set(loader, className, matches);
         if (lineage.complete || loaded != null) {
             noteExamined(loader, className);
         }
-        byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
-        sites.set(loader, className, matches);
-        return matches.isEmpty() ? null : woven;
+        if (matches.isEmpty()) {
+            return null;
+        }
+        hasWoven = true;
+        return woven;
+    }
+
+    /**
+     * Overflows now if the stack is nearly full. Doing so later, in the initialiser of one of Byte Buddy's classes or the
+     * JDK's, would leave that class broken for good.
+     */
+    private static void requireStack(int frames) {
+        if (frames > 0) {
+            requireStack(frames - 1);
+        }
     }
 
     /** None if the loader could not resolve woven code. */
@@ -67,6 +113,8 @@ final class Transformer {
     boolean isOutOfDate(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
         try {
             return needsWeaving(loaded, ofRuleType);
+        } catch (OutOfMemoryError tryAgainLater) {
+            throw tryAgainLater;
         } catch (Throwable fault) {
             giveUp(loaded, fault);
             return false;
@@ -148,6 +196,14 @@ final class Transformer {
             if (status != null && !claim.off) {
                 status.failure(method + " cannot be woven: " + why);
             }
+        }
+    }
+
+    /** The next sweep is to look at the class again. */
+    synchronized void forget(@Nullable ClassLoader loader, String className) {
+        Map<String, Integer> ofLoader = examined.get(loader);
+        if (ofLoader != null) {
+            ofLoader.remove(className);
         }
     }
 

@@ -1,17 +1,15 @@
 package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -27,7 +25,6 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +32,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the JVM's classes woven as the config asks: those that load, and by a <i>sweep</i>, those that have loaded.
  *
- * <p>A sweep runs for each new config, and again shortly after any class of interest has loaded. That catches what a
- * transformer cannot: classes that loaded while it was itself running, and those whose supertypes had no class file.
+ * <p>A sweep runs for each new config, and again shortly after classes have loaded. That catches what a transformer
+ * cannot: classes that loaded while it was itself running or on a full stack or heap, and those whose supertypes had no
+ * class file.
  */
 public final class Weaver implements ClassFileTransformer {
-    private static final long SWEEP_DELAY_MILLIS = 1000;
     private static final long LONGEST_WAIT_SECONDS = 2;
 
     private final Instrumentation instrumentation;
@@ -47,7 +44,8 @@ public final class Weaver implements ClassFileTransformer {
     private final Sites sites;
     private final ScheduledThreadPoolExecutor sweeper;
     private final ReentrantLock sweeping = new ReentrantLock();
-    private final AtomicBoolean sweepScheduled = new AtomicBoolean();
+    private final SweepSchedule schedule = new SweepSchedule(this::sweepInBackground);
+    private final Thread scheduledSweeper;
     private volatile Transformer transformer;
     private volatile boolean platformServerHooked;
     private volatile boolean stopped;
@@ -57,6 +55,7 @@ public final class Weaver implements ClassFileTransformer {
         this.instrumentation = instrumentation;
         this.linker = linker;
         this.sites = new Sites(linker);
+        this.scheduledSweeper = threads.newThread(new LastingLoop("looking for new classes", schedule::run));
         this.transformer = transformerFor(Collections.emptyList());
         sweeper = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
         sweeper.setKeepAliveTime(2, SECONDS);
@@ -73,14 +72,15 @@ public final class Weaver implements ClassFileTransformer {
                     requireNonNull(linker.status(selector.rule)).forgetWeavingProblems();
                 }
                 Transformer next = transformerFor(selectors);
-                warmUp(next);
+                next.warmUp();
                 transformer = next;
                 if (!installed) {
                     instrumentation.addTransformer(this, true);
                     installed = true;
+                    scheduledSweeper.start();
                 }
+                schedule.request();
                 sweep();
-                sweepSoon();
             }
             sites.rebind();
         } finally {
@@ -94,6 +94,7 @@ public final class Weaver implements ClassFileTransformer {
         try {
             stopped = true;
             sweeper.shutdownNow();
+            scheduledSweeper.interrupt();
             sites.unbindAll();
             instrumentation.removeTransformer(this);
             for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
@@ -121,9 +122,9 @@ public final class Weaver implements ClassFileTransformer {
             return internalName == null ? weaveUnnamed(loader, classFile) : weave(loader, className, loaded, classFile);
         } catch (Throwable fault) {
             Log.fault("weaving " + className, fault);
-            if (loaded == null) {
-                // It may have been no more than this thread's full stack.
-                sweepSoon();
+            if (loaded == null || fault instanceof OutOfMemoryError) {
+                // It may have been no more than a full stack or heap.
+                schedule.request();
             } else {
                 transformer.giveUp(loaded, fault);
             }
@@ -161,33 +162,13 @@ public final class Weaver implements ClassFileTransformer {
             if (current.matching.inherited.count() != wantedOfAncestors) {
                 awaitSweep();
             }
-            sweepSoon();
+            schedule.request();
         }
         return woven;
     }
 
     private Transformer transformerFor(List<Selector> selectors) {
         return new Transformer(new Matching(selectors, linker::status), sites, linker);
-    }
-
-    /**
-     * A JDK class that the transformer needs for the first time while it is transforming that very class would fail to
-     * load, for the app too. So whatever may run for JDK classes runs once beforehand.
-     */
-    private static void warmUp(Transformer next) {
-        try {
-            byte[] sample = requireNonNull(ClassFiles.read(Weaver.class.getClassLoader(), Weavable.class.getName()));
-            next.matching.mightConcern(Weaver.class.getClassLoader(), "", sample);
-            if (next.matching.mayMatchJdk()) {
-                byte[] jdkSample = requireNonNull(ClassFiles.read(null, "java.util.Observable"));
-                new Matching(Collections.emptyList(), rule -> null).match(null, jdkSample);
-                // Looking for a class file that is not there takes another road through the JDK.
-                ClassFiles.read(null, "absent.Class");
-                AdviceWriter.weave(jdkSample, Collections.singletonMap("countObservers()I", 0));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /**
@@ -204,22 +185,17 @@ public final class Weaver implements ClassFileTransformer {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The sweep logs its own faults.
-    private void sweepSoon() {
-        if (sweepScheduled.compareAndSet(false, true)) {
-            sweeper.schedule(this::sweepInBackground, SWEEP_DELAY_MILLIS, MILLISECONDS);
-        }
-    }
-
-    private void sweepInBackground() {
-        sweepScheduled.set(false);
+    /** False if a fault cut it short. */
+    private boolean sweepInBackground() {
         sweeping.lock();
         try {
             if (!stopped) {
                 sweep();
             }
+            return true;
         } catch (Throwable fault) {
             Log.fault("looking through the loaded classes", fault);
+            return false;
         } finally {
             sweeping.unlock();
         }
@@ -259,6 +235,9 @@ public final class Weaver implements ClassFileTransformer {
             instrumentation.retransformClasses(loaded);
         } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
             transformer.retransformationFailed(loaded, refused);
+        } catch (OutOfMemoryError tryAgainLater) {
+            transformer.forget(loaded.getClassLoader(), loaded.getName());
+            throw tryAgainLater;
         }
     }
 
