@@ -21,10 +21,7 @@ final class LibraryExceptions {
                 return (message, cause, arguments) -> type.getConstructor(String.class, String.class, Throwable.class)
                         .newInstance(message, "08001", cause);
             case "feign.FeignException":
-                // -1 is Feign's status for a request that got no response.
-                return (message, cause, arguments) -> Internals.lookup()
-                        .unreflectConstructor(type.getDeclaredConstructor(int.class, String.class, Throwable.class))
-                        .invokeWithArguments(-1, message, cause);
+                return (message, cause, arguments) -> noResponse(type, message, cause);
             case "io.grpc.StatusException":
             case "io.grpc.StatusRuntimeException":
                 return (message, cause, arguments) -> unavailable(type, message, cause);
@@ -33,6 +30,19 @@ final class LibraryExceptions {
                         failedRequest(type, cause != null ? cause : new IOException(message), arguments);
             default:
                 return null;
+        }
+    }
+
+    /** -1 is Feign's status for a request that got no response. Before 10.2 such an exception took no status. */
+    private static Object noResponse(Class<?> type, String message, @Nullable Throwable cause) throws Throwable {
+        try {
+            return Internals.lookup()
+                    .unreflectConstructor(type.getDeclaredConstructor(int.class, String.class, Throwable.class))
+                    .invokeWithArguments(-1, message, cause);
+        } catch (NoSuchMethodException olderFeign) {
+            return Internals.lookup()
+                    .unreflectConstructor(type.getDeclaredConstructor(String.class, Throwable.class))
+                    .invokeWithArguments(message, cause);
         }
     }
 
