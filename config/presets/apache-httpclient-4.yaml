@@ -9,3 +9,8 @@ ignore-exceptions:
   - org.apache.http.impl.execchain.RequestAbortedException
 record-results: {result.statusLine.statusCode: [429, 500..599]}
 reject-with: java.io.IOException
+requires:
+  library: org.apache.http.client.HttpClient
+  versions: Apache HttpClient 4.3 or later
+  needs:
+    method: org.apache.http.impl.client.CloseableHttpClient#doExecute

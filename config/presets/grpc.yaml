@@ -9,3 +9,8 @@ record-exceptions:
 ignore-exceptions:
   - {type: io.grpc.StatusRuntimeException, when: {exception.status.code: CANCELLED}}
 reject-with: io.grpc.StatusRuntimeException
+requires:
+  library: io.grpc.stub.ClientCalls
+  versions: gRPC 1.21 or later
+  needs:
+    key: io.grpc.MethodDescriptor#getServiceName()

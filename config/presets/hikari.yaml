@@ -16,3 +16,8 @@ ignore-exceptions:
       exception.cause: null
       this.hikariPoolMXBean.activeConnections: 1..1000000
 reject-with: java.sql.SQLTransientConnectionException
+requires:
+  library: com.zaxxer.hikari.HikariDataSource
+  versions: HikariCP 2.6.3 or later
+  needs:
+    ignore-exceptions: com.zaxxer.hikari.HikariDataSource#getHikariPoolMXBean()

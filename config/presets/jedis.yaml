@@ -16,3 +16,10 @@ record-exceptions:
     when: {exception.message: ["LOADING *", "BUSY *", "MASTERDOWN *", "CLUSTERDOWN *"]}
 ignore-exceptions: java.util.NoSuchElementException   # the app's own pool is used up
 reject-with: redis.clients.jedis.exceptions.JedisConnectionException
+requires:
+  library: redis.clients.jedis.Connection
+  versions: Jedis 4.0 or later
+  needs:
+    method: redis.clients.jedis.Connection#executeCommand
+    set-up: redis.clients.jedis.Connection#initializeFromClientConfig
+    key: redis.clients.jedis.Connection#getHostAndPort()

@@ -3,10 +3,13 @@ name: spring-rest
 # Below the interceptors, so that one which fetches a token from a sick host is not held against a healthy one.
 method:
   - org.springframework.http.client.AbstractStreamingClientHttpRequest#executeInternal
-  # Before Spring 6.1 the transports had no base class of their own.
-  - org.springframework.http.client.Simple*ClientHttpRequest#executeInternal
-  - org.springframework.http.client.HttpComponents*ClientHttpRequest#executeInternal
-  - org.springframework.http.client.OkHttp*ClientHttpRequest#executeInternal
+  # Before Spring 6.1 the transports had no base class of their own. A wildcard would take in AsyncRestTemplate's.
+  - org.springframework.http.client.SimpleBufferingClientHttpRequest#executeInternal
+  - org.springframework.http.client.SimpleStreamingClientHttpRequest#executeInternal
+  - org.springframework.http.client.HttpComponentsClientHttpRequest#executeInternal
+  - org.springframework.http.client.HttpComponentsStreamingClientHttpRequest#executeInternal
+  - org.springframework.http.client.OkHttpClientHttpRequest#executeInternal
+  - org.springframework.http.client.OkHttp3ClientHttpRequest#executeInternal
 key: this.getURI.hostAndPort
 record-exceptions: java.io.IOException
 ignore-exceptions:
@@ -19,8 +22,11 @@ ignore-exceptions:
         - org.apache.http.conn.ConnectionPoolTimeoutException
 record-results:
   - {result.statusCode.value: [429, 500..599]}
-  # Spring 5 has only a raw status for a code that it does not know. Over HttpURLConnection the answer to a POST is read
-  # only now, and there is no status of either kind if that fails.
-  - {result.statusCode.value: null, result.getRawStatusCode: [429, 500..599, null]}
+  # Spring 5 has only a raw status for a code that it does not know.
+  - {result.statusCode.value: null, result.getRawStatusCode: [429, 500..599]}
+  # Over HttpURLConnection the answer to a POST is read only now, and there is no status of either kind if that fails.
+  - result.class.name: org.springframework.http.client.SimpleClientHttpResponse
+    result.statusCode.value: null
+    result.getRawStatusCode: null
 # Spring hands it on as a ResourceAccessException.
 reject-with: java.io.IOException

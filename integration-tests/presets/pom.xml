@@ -123,6 +123,71 @@
 
   <build>
     <plugins>
+      <!-- Old versions, which must stay off the tests' own class path. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/old-libraries</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>redis.clients</groupId>
+                  <artifactId>jedis</artifactId>
+                  <version>3.8.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.github.openfeign</groupId>
+                  <artifactId>feign-core</artifactId>
+                  <version>9.7.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.zaxxer</groupId>
+                  <artifactId>HikariCP</artifactId>
+                  <version>2.5.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId>
+                  <artifactId>httpclient</artifactId>
+                  <version>4.2.6</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId>
+                  <artifactId>grpc-core</artifactId>
+                  <version>1.16.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId>
+                  <artifactId>grpc-stub</artifactId>
+                  <version>1.16.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-core</artifactId>
+                  <version>5.2.25.RELEASE</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-web</artifactId>
+                  <version>5.2.25.RELEASE</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-webflux</artifactId>
+                  <version>5.2.25.RELEASE</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>

@@ -78,7 +78,7 @@ final class AppCheck {
         try {
             matches.forEach(this::link);
             for (Selector selector : selectors) {
-                if (!selector.off && !matched.contains(selector)) {
+                if (!selector.off && !matched.contains(selector) && matching.fitsLibrary(app.loader(), selector)) {
                     explainUnmatched(selector);
                 }
             }

@@ -23,6 +23,15 @@ public final class MethodPattern {
     }
 
     static MethodPattern parse(String text) {
+        return parse(text, false);
+    }
+
+    /** This may also be a constructor, {@code Type#new}. */
+    static MethodPattern parseMember(String text) {
+        return parse(text, true);
+    }
+
+    private static MethodPattern parse(String text, boolean orConstructor) {
         int hash = text.indexOf('#');
         int open = text.indexOf('(');
         if ((open >= 0) != text.endsWith(")")) {
@@ -34,7 +43,7 @@ public final class MethodPattern {
             throw missingHash(text);
         }
         String name = text.substring(hash + 1, open < 0 ? text.length() : open).trim();
-        if (name.equals("<init>") || name.equals("new")) {
+        if (name.equals("<init>") || (name.equals("new") && !orConstructor)) {
             throw new Mistake("a constructor cannot be protected; name the method that calls it");
         }
         if (name.contains(".")) {

@@ -47,6 +47,7 @@ public final class RuleSpec {
     public final @Nullable CacheSpec idempotency;
     public final @Nullable InjectSpec inject;
     public final List<FallbackSpec> fallbacks;
+    public final @Nullable RequiresSpec requires;
 
     /** Equal for two rules that do the same. */
     public final Map<String, Object> effective;
@@ -83,6 +84,7 @@ public final class RuleSpec {
         section.optional("inject", RuleSpec::refuseEmptyInject);
         inject = section.section("inject", Keys.INJECT, InjectSpec::new);
         fallbacks = readFallbacks();
+        requires = section.section("requires", Keys.REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
         if (oncePerReceiver) {
             refuseSecondAnswers();
         }
@@ -98,6 +100,11 @@ public final class RuleSpec {
             }
         }
         return names;
+    }
+
+    /** A key that is written beside a preset no longer needs what the preset's own value did. */
+    private boolean isOverridden(String key) {
+        return section.isInherited("requires") && !section.isInherited(key);
     }
 
     /** Empty if there is none, which has been reported. */

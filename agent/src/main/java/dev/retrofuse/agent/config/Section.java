@@ -24,6 +24,7 @@ final class Section {
 
     private final Map<String, Node.Entry> entries = new HashMap<>();
     private final Set<String> wrong = new HashSet<>(0);
+    private final Set<String> inheritedKeys = new HashSet<>(0);
     private boolean missingKeyExplained;
 
     Section(Node node, Keys keys, Errors errors) {
@@ -47,10 +48,19 @@ final class Section {
     void inherit(String key, Function<Node, List<Node.Entry>> source) {
         List<Node.Entry> inherited = optional(key, source);
         if (inherited != null) {
-            inherited.forEach(entry -> entries.putIfAbsent(entry.key, entry));
+            for (Node.Entry entry : inherited) {
+                if (entries.putIfAbsent(entry.key, entry) == null) {
+                    inheritedKeys.add(entry.key);
+                }
+            }
         } else if (has(key)) {
             missingKeyExplained = true;
         }
+    }
+
+    /** Whether the key's value came through {@link #inherit}. */
+    boolean isInherited(String key) {
+        return inheritedKeys.contains(key);
     }
 
     /** Whether its value has been reported, so that what stands in for it must not be. */

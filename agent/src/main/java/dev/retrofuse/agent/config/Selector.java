@@ -2,6 +2,7 @@ package dev.retrofuse.agent.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One method pattern of one rule. Selectors sort in the order of the file, and the first that matches wins. */
@@ -12,12 +13,15 @@ public final class Selector implements Comparable<Selector> {
     /** A rule that is off still has its methods, so it can exempt them from a later, wider rule. */
     public final boolean off;
 
+    public final @Nullable RequiresSpec requires;
+
     private final int order;
 
     private Selector(RuleSpec rule, MethodPattern pattern, int order) {
         this.rule = rule.name;
         this.pattern = pattern;
         this.off = rule.mode == Mode.OFF;
+        this.requires = rule.requires;
         this.order = order;
     }
 
@@ -45,7 +49,8 @@ public final class Selector implements Comparable<Selector> {
         return order == other.order
                 && off == other.off
                 && rule.equals(other.rule)
-                && pattern.text.equals(other.pattern.text);
+                && pattern.text.equals(other.pattern.text)
+                && Objects.equals(requires, other.requires);
     }
 
     @Override

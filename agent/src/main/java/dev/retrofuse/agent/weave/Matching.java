@@ -36,6 +36,7 @@ public final class Matching {
     private final SelectorIndex index;
     private final Outlines outlines = new Outlines();
     private final Kinship kinship;
+    private final LibraryCheck libraries;
 
     /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
     private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
@@ -47,6 +48,7 @@ public final class Matching {
         this.statuses = statuses;
         this.index = new SelectorIndex(selectors);
         this.kinship = new Kinship(index, outlines);
+        this.libraries = new LibraryCheck(selectors, statuses);
     }
 
     /** The methods to weave in a class that is about to be defined, each with the rules that claim it, first to last. */
@@ -56,7 +58,7 @@ public final class Matching {
 
     /** Whether any rule could concern this class. It is asked of every class that loads, and is nearly always no. */
     public boolean mightConcern(@Nullable ClassLoader loader, String className, byte[] classFile) {
-        if (inherited.concern(className) || index.namesType(className)) {
+        if (isOfInterest(className) || index.namesType(className)) {
             return true;
         }
         if (loader == null && !mayMatchJdk()) {
@@ -72,7 +74,12 @@ public final class Matching {
 
     /** The same question for a class that has loaded, which knows its supertypes. */
     boolean mightConcern(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
-        return inherited.concern(loaded.getName()) || kinship.isOfRuleType(loaded, ofRuleType);
+        return isOfInterest(loaded.getName()) || kinship.isOfRuleType(loaded, ofRuleType);
+    }
+
+    /** Whether a class may matter without being of any rule's type. */
+    private boolean isOfInterest(String className) {
+        return inherited.concern(className) || libraries.isLibrary(className);
     }
 
     /** Keeps what its subclasses will need to know of a class that is about to be defined. */
@@ -83,7 +90,12 @@ public final class Matching {
 
     /** A second look at such a class: true if it merely has a method of a wanted name. */
     boolean dismisses(@Nullable ClassLoader loader, Outline self) {
-        return !inherited.concern(self.name) && !kinship.mayBeOfRuleType(loader, self);
+        return !isOfInterest(self.name) && !kinship.mayBeOfRuleType(loader, self);
+    }
+
+    /** False if the rule {@code requires} what this loader's version of its library lacks. */
+    public boolean fitsLibrary(@Nullable ClassLoader loader, Selector selector) {
+        return libraries.fits(loader, selector);
     }
 
     public boolean mayMatchJdk() {
@@ -108,6 +120,8 @@ public final class Matching {
         Outline self = lineage.self;
         Map<String, SortedSet<Selector>> claims = new HashMap<>();
         SortedSet<Selector> ofType = index.selectorsFor(lineage);
+        libraries.checkIfLibrary(loader, self.name);
+        libraries.removeUnfit(loader, ofType);
         for (Selector selector : ofType) {
             claim(lineage, selector, claims);
         }
@@ -122,6 +136,7 @@ public final class Matching {
                 if (springProxy && lineage.names().contains("java.lang.reflect.Proxy")) {
                     claimForBeanBehind(loader, lineage, method, rules);
                 }
+                libraries.removeUnfit(loader, rules);
             }
             List<Selector> contenders = contenders(rules, lineage);
             if (!contenders.isEmpty() && !Modifier.isAbstract(method.access)) {
@@ -206,7 +221,7 @@ public final class Matching {
         if (!done.contains(methodName)) {
             for (Selector selector : index.methodNames.selectorsFor(methodName)) {
                 Lineage named = done.add("#" + selector.pattern.text) ? namedLineage(loader, selector) : null;
-                if (named != null) {
+                if (named != null && libraries.fits(loader, selector)) {
                     inherited.note(named, selector, named.signaturesOf(selector.pattern));
                 }
             }

@@ -44,6 +44,15 @@ final class Outline {
         reader.accept(new Collector(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     }
 
+    /** As Java source names them: {@code java.lang.String}, {@code int[]}. */
+    static List<String> parameterTypes(String descriptor) {
+        List<String> types = new ArrayList<>();
+        for (Type parameter : Type.getArgumentTypes(descriptor)) {
+            types.add(parameter.getClassName());
+        }
+        return types;
+    }
+
     /** The name and parameters, which is what an override has in common with the method that it overrides. */
     private static String signature(String name, String descriptor) {
         return name + descriptor.substring(0, descriptor.indexOf(')') + 1);

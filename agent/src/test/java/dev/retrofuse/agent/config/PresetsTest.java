@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -71,6 +72,33 @@ class PresetsTest {
         assertThat(rule.rejectWith).hasToString("com.acme.Down");
         assertThat(rule.key).isEmpty();
         assertThat(rule.recordResults).hasSize(1);
+    }
+
+    @Test
+    void aKeyWrittenBesideItDropsWhatOnlyThatKeyNeeded() throws ConfigException {
+        assertThat(neededKeys("preset: jedis")).containsExactly("method", "set-up", "key");
+        assertThat(neededKeys("preset: jedis, setUp: [], key: this.host")).containsExactly("method");
+        assertThat(neededKeys("preset: jedis, requires: {}")).isEmpty();
+        assertThat(neededKeys("preset: jedis, key: [], requires: {library: a.B, needs: {key: a.C}}"))
+                .containsExactly("key");
+    }
+
+    private static List<String> neededKeys(String rule) throws ConfigException {
+        return parse("protect: [{" + rule + "}]").rules.get(0).requires.needs.stream()
+                .map(need -> need.key)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {needs: {key: a.B}}                    | missing key "library"
+            {library: a.B, needs: {kee: a.B}}      | did you mean "key"?
+            {library: a.B, needs: {key: "a.*#c"}}  | expected a class name
+            {library: a.B, needs: [a.B]}           | expected keys and values
+            """)
+    void aMistakeUnderRequiresIsExplained(String requires, String explanation) {
+        assertThatThrownBy(() -> parse("protect: [{method: a.B#c, requires: " + requires + "}]"))
+                .hasMessageContaining(explanation);
     }
 
     @Test
