@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -67,6 +68,9 @@ final class Member {
     /** The same for code in the caller, whose private methods no subclass can override. */
     static List<Member> named(Class<?> type, String name, Class<?> caller) {
         List<Member> members = named(type, name);
+        if (members.isEmpty()) {
+            return withKotlinSuffix(type, name);
+        }
         if (caller.isAssignableFrom(type)) {
             for (Member own : declaredIn(caller, name)) {
                 if (Modifier.isPrivate(own.modifiers)) {
@@ -75,6 +79,18 @@ final class Member {
                 }
             }
         }
+        return members;
+    }
+
+    /** Kotlin adds a hash to a function that takes a value class, and its module's name to an internal one. */
+    private static List<Member> withKotlinSuffix(Class<?> type, String name) {
+        List<Member> members = new ArrayList<>();
+        for (String jvmName : allNames(type)) {
+            if (jvmName.matches(Pattern.quote(name) + "(-[\\w-]+)?(\\$\\w+)?")) {
+                members.addAll(named(type, jvmName));
+            }
+        }
+        members.removeIf(member -> (member.modifiers & BRIDGE_OR_SYNTHETIC) != 0);
         return members;
     }
 
