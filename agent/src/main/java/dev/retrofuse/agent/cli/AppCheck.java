@@ -133,7 +133,7 @@ final class AppCheck {
 
     private void link(WovenMethod method, List<Selector> claims) {
         for (Selector claim : claims) {
-            matched.add(claim);
+            matched.add(claim.asWritten());
             if (claim.off) {
                 continue;
             }

@@ -51,9 +51,16 @@ public final class MethodPattern {
         }
         return new MethodPattern(
                 NamePattern.parse(text.substring(0, hash).trim(), "a class name before \"#\""),
-                NamePattern.parse(name, "a method name after \"#\""),
+                methodName(name),
                 open < 0 ? null : parameters(text.substring(open + 1, text.length() - 1)),
                 text);
+    }
+
+    /** Backticks hold a name that Java could not have: a Scala operator, or one with spaces. */
+    private static NamePattern methodName(String name) {
+        return name.length() > 2 && name.startsWith("`") && name.endsWith("`")
+                ? NamePattern.exactly(name.substring(1, name.length() - 1))
+                : NamePattern.parse(name, "a method name after \"#\"");
     }
 
     static Mistake missingHash(String text) {
@@ -93,11 +100,29 @@ public final class MethodPattern {
         return types;
     }
 
+    MethodPattern in(String className) {
+        return new MethodPattern(NamePattern.exactly(className), name, parameters, text);
+    }
+
     /** Whether it names this method, in whatever type. */
     public boolean matches(String methodName, List<Class<?>> parameterTypes) {
-        return name.matches(methodName)
+        return (name.matches(methodName) || name.matches(stem(methodName)))
                 && matchesParameters(
                         parameterTypes.stream().map(Class::getTypeName).collect(Collectors.toList()));
+    }
+
+    /** The name without what Kotlin and Scala add to it: {@code fetch-x7Kd2}, {@code fetch$app}, {@code fetch$extension}. */
+    public static String stem(String methodName) {
+        for (int i = 1; i < methodName.length(); i++) {
+            if (startsSuffix(methodName.charAt(i))) {
+                return methodName.substring(0, i);
+            }
+        }
+        return methodName;
+    }
+
+    public static boolean startsSuffix(int character) {
+        return character == '-' || character == '$';
     }
 
     public boolean hasParameters() {
@@ -106,6 +131,11 @@ public final class MethodPattern {
 
     /** @param typeNames as in source: {@code java.lang.String}, {@code int[]}. The pattern may leave packages out. */
     public boolean matchesParameters(List<String> typeNames) {
+        return matchesParameters(typeNames, typeNames);
+    }
+
+    /** The same where each parameter's type has a second name, and either will do. */
+    public boolean matchesParameters(List<String> typeNames, List<String> otherNames) {
         if (parameters == null) {
             return true;
         }
@@ -113,11 +143,15 @@ public final class MethodPattern {
             return false;
         }
         for (int i = 0; i < parameters.size(); i++) {
-            if (!("." + NamePattern.dotted(typeNames.get(i))).endsWith("." + parameters.get(i))) {
+            if (!names(parameters.get(i), typeNames.get(i)) && !names(parameters.get(i), otherNames.get(i))) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean names(String written, String typeName) {
+        return ("." + NamePattern.dotted(typeName)).endsWith("." + written);
     }
 
     /** {@code PriceClient.fetch}; null if a wildcard leaves no obvious name. */

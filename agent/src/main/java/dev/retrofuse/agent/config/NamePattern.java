@@ -14,9 +14,14 @@ public final class NamePattern {
 
     private final String[] literals;
 
-    private NamePattern(String text) {
+    private NamePattern(String text, String... literals) {
         this.text = text;
-        this.literals = dotted(text).split("\\*", -1);
+        this.literals = literals;
+    }
+
+    /** Only this name, whatever characters it has. */
+    static NamePattern exactly(String name) {
+        return new NamePattern(name, dotted(name));
     }
 
     /** The spelling in which type names are compared. */
@@ -26,7 +31,7 @@ public final class NamePattern {
 
     static NamePattern parse(String text, String what) {
         checkName(text.replace('*', 'x'), text, what);
-        return new NamePattern(text);
+        return new NamePattern(text, dotted(text).split("\\*", -1));
     }
 
     static String className(String text) {

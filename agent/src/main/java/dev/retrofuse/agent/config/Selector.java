@@ -16,6 +16,7 @@ public final class Selector implements Comparable<Selector> {
     public final @Nullable RequiresSpec requires;
 
     private final int order;
+    private final @Nullable Selector written;
 
     private Selector(RuleSpec rule, MethodPattern pattern, int order) {
         this.rule = rule.name;
@@ -23,6 +24,16 @@ public final class Selector implements Comparable<Selector> {
         this.off = rule.mode == Mode.OFF;
         this.requires = rule.requires;
         this.order = order;
+        this.written = null;
+    }
+
+    private Selector(Selector written, String className) {
+        this.rule = written.rule;
+        this.pattern = written.pattern.in(className);
+        this.off = written.off;
+        this.requires = written.requires;
+        this.order = written.order;
+        this.written = written;
     }
 
     public static List<Selector> allOf(List<RuleSpec> rules) {
@@ -35,9 +46,21 @@ public final class Selector implements Comparable<Selector> {
         return selectors;
     }
 
+    /** The same selector for the class into which a compiler has put some of its type's methods. */
+    public Selector in(String className) {
+        return new Selector(this, className);
+    }
+
+    /** The one in the config: this, or the one that {@link #in} made it from. */
+    public Selector asWritten() {
+        return written == null ? this : written;
+    }
+
     @Override
     public int compareTo(Selector other) {
-        return Integer.compare(order, other.order);
+        return order != other.order
+                ? Integer.compare(order, other.order)
+                : pattern.type.text.compareTo(other.pattern.type.text);
     }
 
     @Override
@@ -50,6 +73,7 @@ public final class Selector implements Comparable<Selector> {
                 && off == other.off
                 && rule.equals(other.rule)
                 && pattern.text.equals(other.pattern.text)
+                && pattern.type.text.equals(other.pattern.type.text)
                 && Objects.equals(requires, other.requires);
     }
 

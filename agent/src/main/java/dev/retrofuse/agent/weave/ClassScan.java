@@ -91,7 +91,7 @@ final class ClassScan {
 
     private boolean isWanted(int name, MethodNames wanted) {
         int at = constants[name];
-        return wanted.mightMatch(u2(at + 1), bytes[at + 3]) && wanted.matches(text(name));
+        return wanted.mightMatch(bytes, at + 3, u2(at + 1)) && wanted.matches(text(name));
     }
 
     private int afterMember(int start) {

@@ -39,6 +39,7 @@ final class InheritedClaims {
                 }
                 if (!Modifier.isAbstract(method.access)
                         && !spared
+                        && !method.isSkippedBy(selector.pattern)
                         && !heir.from(ancestor).isA(selector.pattern.type)) {
                     add(ancestor.name, method.signature, selector);
                 }

@@ -79,7 +79,7 @@ public final class Matching {
 
     /** Whether a class may matter without being of any rule's type. */
     private boolean isOfInterest(String className) {
-        return inherited.concern(className) || libraries.isLibrary(className);
+        return inherited.concern(className) || libraries.isLibrary(className) || index.mayBeCompanion(className);
     }
 
     /** Keeps what its subclasses will need to know of a class that is about to be defined. */
@@ -123,7 +123,7 @@ public final class Matching {
         libraries.checkIfLibrary(loader, self.name);
         libraries.removeUnfit(loader, ofType);
         for (Selector selector : ofType) {
-            claim(lineage, selector, claims);
+            claim(loader, lineage, selector, claims);
         }
         noteWhatItPassesOn(loader, self);
         boolean springProxy = lineage.names().contains(Kinship.SPRING_PROXY);
@@ -131,7 +131,7 @@ public final class Matching {
         for (Outline.Method method : self.methods) {
             SortedSet<Selector> rules =
                     new TreeSet<>(claims.getOrDefault(method.signature, Collections.emptySortedSet()));
-            if (method.isInheritable() && index.methodNames.matches(method.name)) {
+            if (method.isInheritable() && index.methodNames.matches(method)) {
                 rules.addAll(inherited.on(self.name, method.signature));
                 if (springProxy && lineage.names().contains("java.lang.reflect.Proxy")) {
                     claimForBeanBehind(loader, lineage, method, rules);
@@ -142,7 +142,7 @@ public final class Matching {
             if (!contenders.isEmpty() && !Modifier.isAbstract(method.access)) {
                 WovenMethod woven =
                         new WovenMethod(loader, self.name, method.name, method.descriptor, method.access, springProxy);
-                if (Weavable.check(woven, statuses.apply(contenders.get(0).rule))) {
+                if (Weavable.check(woven, method, contenders, statuses)) {
                     matches.put(woven, contenders);
                 }
             }
@@ -151,7 +151,8 @@ public final class Matching {
             passingOn.add(self.name);
         }
         for (Selector selector : ofType) {
-            if (namesExactly(selector, self)) {
+            if (namesExactly(selector, self.name)) {
+                Weavable.reportIfAllSuspend(selector, lineage, statuses.apply(selector.rule));
                 Weavable.reportIfOutranked(selector, self, claims, statuses.apply(selector.rule));
             }
         }
@@ -188,17 +189,18 @@ public final class Matching {
     }
 
     /** Collects the selector's claims on the class's own methods, and notes those on the methods that it inherits. */
-    private void claim(Lineage lineage, Selector selector, Map<String, SortedSet<Selector>> own) {
+    private void claim(
+            @Nullable ClassLoader loader, Lineage lineage, Selector selector, Map<String, SortedSet<Selector>> own) {
         MethodPattern pattern = selector.pattern;
         Set<String> wanted = lineage.signaturesOf(pattern);
-        if (wanted.isEmpty() && lineage.complete && namesExactly(selector, lineage.self)) {
-            Weavable.reportNoSuchMethod(pattern, lineage, statuses.apply(selector.rule));
+        if (wanted.isEmpty()) {
+            reportIfNoSuchMethod(loader, lineage, selector.asWritten());
         }
         boolean named = pattern.type.matches(lineage.self.name);
         for (Outline.Method method : lineage.self.methods) {
             boolean overrides =
                     wanted.contains(method.signature) || (pattern.hasParameters() && method.matches(pattern));
-            if (overrides && (named || method.isInheritable())) {
+            if (overrides && (named ? !method.forwards() : method.isInheritable()) && !method.isSkippedBy(pattern)) {
                 own.putIfAbsent(method.signature, new TreeSet<>());
                 requireNonNull(own.get(method.signature)).add(selector);
             }
@@ -206,9 +208,25 @@ public final class Matching {
         inherited.note(lineage, selector, wanted);
     }
 
+    /** The method may be in the type that the selector names, or in that type's companion. This is either. */
+    private void reportIfNoSuchMethod(@Nullable ClassLoader loader, Lineage met, Selector selector) {
+        Outline self = met.self;
+        boolean isNamed = namesExactly(selector, self.name);
+        if (isNamed || (self.companionOf != null && namesExactly(selector, self.companionOf))) {
+            List<Lineage> searched = new ArrayList<>(Collections.singletonList(met));
+            String otherName = isNamed ? self.companion : self.companionOf;
+            Outline other = otherName == null ? null : outlines.find(loader, otherName);
+            if (other != null) {
+                searched.add(lineage(loader, other, null));
+            }
+            Weavable.reportIfNoSuchMethod(selector, searched, statuses.apply(selector.rule));
+        }
+    }
+
     /** Only then is it a problem if the rule gets nothing of this class. */
-    private static boolean namesExactly(Selector selector, Outline type) {
-        return !selector.off && selector.pattern.type.isExact() && selector.pattern.type.matches(type.name);
+    private static boolean namesExactly(Selector selector, String className) {
+        NamePattern type = selector.asWritten().pattern.type;
+        return !selector.off && type.isExact() && type.matches(className);
     }
 
     /** A rule's type may inherit this method and load much later. Reading it now saves weaving this class twice. */

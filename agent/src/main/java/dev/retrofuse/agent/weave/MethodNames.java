@@ -3,6 +3,7 @@ package dev.retrofuse.agent.weave;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.MethodPattern;
 import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.Selector;
 import java.util.ArrayList;
@@ -35,11 +36,31 @@ final class MethodNames {
         return exact.isEmpty() && wildcards.isEmpty();
     }
 
-    boolean mightMatch(int length, byte first) {
-        return !wildcards.isEmpty() || (lengthsByFirstByte[first & 0xFF] & (1L << (length & 63))) != 0;
+    /** For a name as it lies in a class file. It may be a wanted one with a compiler's suffix. */
+    boolean mightMatch(byte[] bytes, int start, int length) {
+        long lengths = lengthsByFirstByte[bytes[start] & 0xFF];
+        if (!wildcards.isEmpty() || (lengths & (1L << (length & 63))) != 0) {
+            return true;
+        }
+        for (; lengths != 0; lengths &= lengths - 1) {
+            int stem = Long.numberOfTrailingZeros(lengths);
+            if (stem < length && MethodPattern.startsSuffix(bytes[start + stem])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean matches(Outline.Method method) {
+        return matches(method.name) || (!method.sourceName.equals(method.name) && matches(method.sourceName));
     }
 
     boolean matches(String name) {
+        String stem = MethodPattern.stem(name);
+        return matchesAsItIs(name) || (stem.length() < name.length() && matchesAsItIs(stem));
+    }
+
+    private boolean matchesAsItIs(String name) {
         if (exact.containsKey(name)) {
             return true;
         }
@@ -53,8 +74,12 @@ final class MethodNames {
 
     List<Selector> selectorsFor(String name) {
         List<Selector> found = new ArrayList<>(exact.getOrDefault(name, Collections.emptyList()));
+        String stem = MethodPattern.stem(name);
+        if (stem.length() < name.length()) {
+            found.addAll(exact.getOrDefault(stem, Collections.emptyList()));
+        }
         for (Selector selector : wildcards) {
-            if (selector.pattern.name.matches(name)) {
+            if (selector.pattern.name.matches(name) || selector.pattern.name.matches(stem)) {
                 found.add(selector);
             }
         }

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.weave;
 
 import dev.retrofuse.agent.config.MethodPattern;
+import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -30,6 +31,14 @@ final class Outline {
     /** From the signature of each bridge method to that of the method that it calls. */
     final Map<String, String> bridges = new HashMap<>();
 
+    /** The class that may hold the methods of this type's Kotlin or Scala companion object. */
+    @Nullable
+    String companion;
+
+    /** For such a class, and that of any Scala object, the type that the source calls its methods on. */
+    @Nullable
+    String companionOf;
+
     Outline(byte[] classFile) {
         ClassReader reader = OpenedClassReader.of(classFile, true);
         name = reader.getClassName().replace('/', '.');
@@ -41,7 +50,8 @@ final class Outline {
         for (String implemented : reader.getInterfaces()) {
             supertypes.add(implemented.replace('/', '.'));
         }
-        reader.accept(new Collector(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        SourceLanguage language = new SourceLanguage(this);
+        reader.accept(new Collector(language), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     }
 
     /** As Java source names them: {@code java.lang.String}, {@code int[]}. */
@@ -58,14 +68,42 @@ final class Outline {
         return name + descriptor.substring(0, descriptor.indexOf(')') + 1);
     }
 
+    /** Where a method comes from. All of Java's count as written. */
+    enum Origin {
+        WRITTEN,
+        /** Has no source. Only its exact name matches it. */
+        GENERATED,
+        /** Calls the written method of the same name, which a rule on this type protects in its place. */
+        FORWARDER,
+        /** Fills in default arguments for the written method. Only its own parameter list matches it. */
+        OVERLOAD,
+        /** An interface method's body, behind a method of each implementing class. Only its exact class matches it. */
+        INTERFACE_BODY
+    }
+
+    /** {@link SourceLanguage} sets what is not final, while the outline is being read. */
     static final class Method {
         final String name;
         final String descriptor;
         final String signature;
         final int access;
+        String sourceName;
+        Origin origin = Origin.WRITTEN;
+        boolean inline;
+
+        /** Whether its first parameter is the value that the source calls it on. */
+        boolean takesReceiver;
+
+        /** The source's name for the type of each JVM parameter; null if those are Java's. */
+        @Nullable
+        List<String> sourceTypes;
+
+        /** Whether its JVM parameters would be taken for those of an overload, whose name has no suffix. */
+        boolean hasErasedTwin;
 
         Method(String name, String descriptor, int access) {
             this.name = name;
+            this.sourceName = name;
             this.descriptor = descriptor;
             this.signature = signature(name, descriptor);
             this.access = access & 0xFFFF;
@@ -75,15 +113,46 @@ final class Outline {
             return (access & (Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC)) == 0;
         }
 
+        boolean forwards() {
+            return origin == Origin.FORWARDER;
+        }
+
+        /** A Kotlin suspend function, whatever implements it, or the body of a coroutine. */
+        boolean suspends() {
+            return takesContinuation() || (origin == Origin.GENERATED && name.equals("invokeSuspend"));
+        }
+
+        boolean takesContinuation() {
+            return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
+        }
+
+        boolean isCalled(NamePattern pattern) {
+            return pattern.matches(name) || (!sourceName.equals(name) && pattern.matches(sourceName));
+        }
+
+        boolean isSkippedBy(MethodPattern pattern) {
+            return origin == Origin.GENERATED
+                    ? !pattern.name.isExact()
+                    : origin == Origin.INTERFACE_BODY && !pattern.type.isExact();
+        }
+
         boolean matches(MethodPattern pattern) {
-            if (!pattern.name.matches(name) || (!pattern.name.isExact() && !Modifier.isPublic(access))) {
+            if (!isCalled(pattern.name)
+                    || isSkippedBy(pattern)
+                    || (!pattern.name.isExact() && !Modifier.isPublic(access))) {
                 return false;
             }
-            List<String> parameters = new ArrayList<>();
-            for (Type parameter : pattern.hasParameters() ? Type.getArgumentTypes(descriptor) : new Type[0]) {
-                parameters.add(parameter.getClassName());
-            }
-            return pattern.matchesParameters(parameters);
+            return pattern.hasParameters() ? matchesParameters(pattern) : origin != Origin.OVERLOAD;
+        }
+
+        private boolean matchesParameters(MethodPattern pattern) {
+            List<String> erased = parameterTypes(descriptor);
+            List<String> written = sourceTypes == null ? erased : sourceTypes;
+            int from = takesReceiver ? 1 : 0;
+            int to = Math.max(from, erased.size() - (takesContinuation() ? 1 : 0));
+            List<String> inJava = hasErasedTwin ? written : erased;
+            return pattern.matchesParameters(inJava.subList(from, to), written.subList(from, to))
+                    || ((!takesReceiver || pattern.name.matches(name)) && pattern.matchesParameters(inJava));
         }
 
         @Override
@@ -93,8 +162,11 @@ final class Outline {
     }
 
     private final class Collector extends ClassVisitor {
-        Collector() {
-            super(OpenedClassReader.ASM_API);
+        private final SourceLanguage language;
+
+        Collector(SourceLanguage language) {
+            super(OpenedClassReader.ASM_API, language);
+            this.language = language;
         }
 
         @Override
@@ -116,7 +188,9 @@ final class Outline {
                 };
             }
             if ((access & Opcodes.ACC_SYNTHETIC) == 0 && !method.startsWith("<")) {
-                methods.add(new Method(method, descriptor, access));
+                Method declared = new Method(method, descriptor, access);
+                methods.add(declared);
+                return language.visitBody(declared);
             }
             return null;
         }

@@ -44,18 +44,39 @@ final class SelectorIndex {
         return ClassFiles.isJdkName(pattern) || (wildcard >= 0 && "javax".startsWith(pattern.substring(0, wildcard)));
     }
 
-    /** Those that name the class or one of its supertypes. */
+    /** Those that name the class, one of its supertypes, or the type whose companion it is. */
     SortedSet<Selector> selectorsFor(Lineage lineage) {
         SortedSet<Selector> found = new TreeSet<>();
         for (String name : lineage.names()) {
-            found.addAll(byExactType.getOrDefault(NamePattern.dotted(name), Collections.emptyList()));
+            found.addAll(naming(name));
         }
+        String owner = lineage.self.companionOf;
+        for (Selector selector : owner == null ? Collections.<Selector>emptyList() : naming(owner)) {
+            if (!found.contains(selector)) {
+                found.add(selector.in(lineage.self.name));
+            }
+        }
+        return found;
+    }
+
+    private List<Selector> naming(String className) {
+        List<Selector> found =
+                new ArrayList<>(byExactType.getOrDefault(NamePattern.dotted(className), Collections.emptyList()));
         for (Selector selector : wildcardTypes) {
-            if (lineage.isA(selector.pattern.type)) {
+            if (selector.pattern.type.matches(className)) {
                 found.add(selector);
             }
         }
         return found;
+    }
+
+    /** By its name alone: {@code Client$Companion} or {@code Client$}, where a rule names {@code Client}. */
+    boolean mayBeCompanion(String className) {
+        int nesting = className.lastIndexOf('$');
+        return nesting > 0
+                && !Character.isDigit(className.charAt(Math.min(nesting + 1, className.length() - 1)))
+                && !ClassFiles.isJdkName(className)
+                && namesType(className.substring(0, nesting));
     }
 
     boolean namesType(String className) {
