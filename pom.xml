@@ -16,6 +16,7 @@
     <module>agent</module>
     <module>demo-app</module>
     <module>integration-tests/hosts</module>
+    <module>integration-tests/languages</module>
     <module>integration-tests/presets</module>
     <module>integration-tests/release</module>
     <module>integration-tests/servers</module>
