@@ -66,6 +66,21 @@ public final class Attempt extends Mark {
 
     /** Calls into the app, and follows what comes back to its end. */
     Pending invoke(Invoker invoker) {
+        Pending ran = invokeAndFollow(invoker);
+        Interception interception = primary ? call.interception : null;
+        return interception != null && ran instanceof Outcome ? interception.review(this, (Outcome) ran) : ran;
+    }
+
+    /** For an exception that an interceptor has answered for. */
+    void countIfFailure(Throwable thrown) {
+        Outcome outcome = threw(thrown);
+        if (outcome.kind == Outcome.Kind.FAILURE) {
+            makeShareable();
+            ticket().failNow(outcome.asFailure(rule));
+        }
+    }
+
+    private Pending invokeAndFollow(Invoker invoker) {
         AsyncStyle style = call.guard.style;
         Object returned;
         try {

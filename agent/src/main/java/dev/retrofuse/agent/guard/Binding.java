@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.guard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.jvm.Log;
@@ -63,6 +65,10 @@ public final class Binding extends Site {
         try {
             frame.startAgentWork();
             Guard guard = guardFor(self);
+            Activation detour = guard == null ? null : detour(frame, guard, self);
+            if (detour != null) {
+                return detour == ProxyLayer.PASS ? null : detour;
+            }
             started = guard != null && start(frame, guard, self, arguments);
         } catch (Throwable fault) {
             Log.fault("starting a call", fault);
@@ -75,6 +81,18 @@ public final class Binding extends Site {
     @Nullable
     Guard guardFor(@Nullable Object self) {
         return guards.get(source.subjectOf(self)).orElse(null);
+    }
+
+    /** Null unless the call is a proxy's, or is the bean's end of one that is guarded at its proxy. */
+    private static @Nullable Activation detour(Frame frame, Guard guard, @Nullable Object self) throws Throwable {
+        if (guard.proxy != null) {
+            return guard.proxy.enter(guard, requireNonNull(self));
+        }
+        BeanCall expected = frame.isOutermost() ? null : BeanCall.expectedBy(guard);
+        if (expected != null) {
+            expected.running = true;
+        }
+        return expected;
     }
 
     /** False if the call is nested in one of the same rule and key, and goes straight to the body. */

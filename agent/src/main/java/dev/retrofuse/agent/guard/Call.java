@@ -22,10 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class Call extends Mark {
     static final long FOREVER = Long.MAX_VALUE;
 
-    public final @Nullable Object self;
+    /** While a stand-in answers behind a proxy, the real bean. */
+    public @Nullable Object self;
+
     public final @Nullable Object[] arguments;
     final Guard guard;
     Invoker body;
+
+    @Nullable
+    Interception interception;
 
     /** Why the body may not run in place, when that was found out on entry. */
     @Nullable
@@ -62,7 +67,7 @@ public final class Call extends Mark {
     Call(Guard guard, @Nullable Object self, @Nullable Object[] arguments, @Nullable String key, @Nullable Mark outer) {
         super(guard.rule, key, outer);
         this.guard = guard;
-        this.body = guard.body;
+        this.body = guard.watchedBody();
         this.self = self;
         this.arguments = arguments;
         this.cancellation = guard.style == null ? null : new Cancellation();
@@ -70,12 +75,15 @@ public final class Call extends Mark {
 
     /** The same call afresh, inside the given marks or else those of the subscribing thread. */
     public Call forSubscription(@Nullable Mark inContext) {
-        return new Call(
+        Call call = new Call(
                 guard,
                 self,
                 arguments,
                 key,
                 inContext != null ? inContext : Frame.firstFree().outerMarks());
+        call.body = body;
+        call.interception = interception;
+        return call;
     }
 
     /** Takes what the body has already given in place of running it. */
@@ -123,6 +131,11 @@ public final class Call extends Mark {
                 && Objects.equals(Causes.rejectionIn(thrown), Causes.rejectionIn(cause));
     }
 
+    /** False if a fallback or a cache might bypass one of the app's access checks. */
+    boolean allowsStandIns() {
+        return !guard.deniesInBody() && (interception == null || interception.allowsStandIns());
+    }
+
     boolean blocks() {
         return cancellation == null;
     }
@@ -133,7 +146,8 @@ public final class Call extends Mark {
 
     @Nullable
     Object invoke(Mark inside, Invoker invoker, @Nullable WovenMethod reinvoking) throws Throwable {
-        Frame frame = Frame.enter(inside, reinvoking);
+        // An interception decides for itself whether to call the proxy's method again.
+        Frame frame = Frame.enter(inside, interception != null && invoker == body ? null : reinvoking);
         try {
             return invoker.invoke(self, arguments);
         } finally {

@@ -25,10 +25,12 @@ final class Fallbacks {
     }
 
     private Pending tryFrom(int index, Call call, Outcome primary) {
-        if (index == entries.length || call.isPastRecovery()) {
+        if (index == entries.length || call.isPastRecovery() || !call.allowsStandIns()) {
             return call.leastBad(primary);
         }
-        Pending answer = entries[index].answer(call, index == 0);
+        Pending answer = call.interception == null
+                ? entries[index].answer(call, index == 0)
+                : call.interception.standIn(call, () -> entries[index].answer(call, false));
         return answer instanceof Outcome
                 ? after(index, call, primary, (Outcome) answer)
                 : answer.then(outcome -> after(index, call, primary, outcome));

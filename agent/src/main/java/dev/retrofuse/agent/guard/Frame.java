@@ -77,6 +77,17 @@ public abstract class Frame extends Activation {
         }
     }
 
+    /** The attempt that this thread is running, or else the call. */
+    static Mark innermostMarkOr(Call call) {
+        Frame innermost = firstFree().outer;
+        Mark mark = innermost == null ? null : innermost.mark;
+        return mark != null && mark.outer == call ? mark : call;
+    }
+
+    boolean isOutermost() {
+        return outer == null;
+    }
+
     void leave() {
         mark = null;
         reinvoking = null;
@@ -254,7 +265,7 @@ public abstract class Frame extends Activation {
     private @Nullable Object answerRejected(@Nullable Object self, @Nullable Object[] arguments) throws Throwable {
         Guard guard = guardOfPlainCall(self);
         Shortcut shortcut = guard.shortcut;
-        return shortcut != null && outer == null
+        return shortcut != null && outer == null && !guard.deniesInBody()
                 ? shortcut.answer(this, self, arguments)
                 : guard.answer((Call) resumePlain(guard, self, arguments));
     }

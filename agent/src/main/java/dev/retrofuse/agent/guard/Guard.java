@@ -6,6 +6,7 @@ import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Ticket;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A rule linked to one method of one class: its steps, and the ways into them. */
@@ -27,6 +28,10 @@ public final class Guard {
     @Nullable
     Shortcut shortcut;
 
+    final @Nullable ProxyLayer proxy;
+
+    private final UnaryOperator<Invoker> watchingBody;
+    private final boolean hasStandIns;
     private final @Nullable KeyReader key;
     private final Fallbacks fallbacks;
     private final Step<Call> steps;
@@ -43,6 +48,9 @@ public final class Guard {
         breaker = plan.breaker;
         method = plan.method;
         body = plan.body;
+        watchingBody = plan.watchingBody;
+        proxy = plan.proxy;
+        hasStandIns = !plan.fallbacks.isEmpty() || plan.idempotency != null;
         scheduler = plan.scheduler;
         judge = plan.judge;
         exceptions = plan.exceptions;
@@ -54,9 +62,53 @@ public final class Guard {
         fallbacks = new Fallbacks(plan.fallbacks);
         steps = plan.assemble(fallbacks);
         inPlace = style == null && !plan.wrapsTheBody();
-        boolean onlyCounts = inPlace && plan.coversEveryReceiver && !hasTimeout && !judge.readsResults();
+        boolean onlyCounts =
+                inPlace && proxy == null && plan.coversEveryReceiver && !hasTimeout && !judge.readsResults();
         plain = onlyCounts && key == null && breaker.isBare();
         light = onlyCounts && !plain && breaker.gate.tuning().suitsStopwatch();
+    }
+
+    /** Guards a call at a place among its proxy's interceptors. */
+    public @Nullable Object callThrough(Interception interception, Object self, @Nullable Object[] arguments)
+            throws Throwable {
+        Call call = new Call(
+                this,
+                self,
+                arguments,
+                Exemption.<@Nullable String>asAgent(() -> keyOf(self, arguments)),
+                Frame.firstFree().outerMarks());
+        call.interception = interception;
+        call.body = watchingBody.apply((proxy, given) -> interception.attempt(call));
+        if (!call.isNested()) {
+            return answer(call);
+        }
+        call.invokeBody();
+        return interception.delivered();
+    }
+
+    public boolean isClosedFor(Object self, @Nullable Object[] arguments) {
+        return breaker.forKey(Exemption.<@Nullable String>asAgent(() -> keyOf(self, arguments)))
+                .machine
+                .isClosed();
+    }
+
+    Invoker watchedBody() {
+        return watchingBody.apply(body);
+    }
+
+    /** Whether the method has shown that it checks access itself, where no fallback or cache would pass the check. */
+    boolean deniesInBody() {
+        return !rule.methodsThatDeny.isEmpty() && rule.methodsThatDeny.contains(method.nameAndDescriptor);
+    }
+
+    void noteDenialInBody(Throwable denial) {
+        rule.methodsThatDeny.add(method.nameAndDescriptor);
+        if (hasStandIns) {
+            rule.status.problem(method + " refused a caller with "
+                    + denial.getClass().getName()
+                    + ". Fallbacks and caches would bypass that check, so they are off for this method;"
+                    + " protect the method that it calls after the check");
+        }
     }
 
     /** Whether a healthy call needs only its breaker's count. */
@@ -139,10 +191,11 @@ public final class Guard {
     }
 
     private @Nullable Object deliver(Call call, Outcome outcome) throws Throwable {
-        if (outcome.isValue()) {
-            return outcome.value();
+        Outcome given = call.interception == null ? outcome : call.interception.deliver(call, outcome);
+        if (given.isValue()) {
+            return given.value();
         }
-        throw call.exceptionOf(outcome);
+        throw call.exceptionOf(given);
     }
 
     /** Reads a rule's {@code key}; null sends the call to the parent breaker. */

@@ -15,7 +15,7 @@ public final class Idempotency {
     Step<Call> around(Step<Call> inner, Fallbacks fallbacks, @Nullable Timeout timeout) {
         return call -> {
             EntryKey entry = call.cacheKey(key);
-            if (entry == null) {
+            if (entry == null || !call.allowsStandIns()) {
                 return inner.run(call);
             }
             return Pending.repeat(() -> {

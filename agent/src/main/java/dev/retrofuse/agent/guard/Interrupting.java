@@ -42,7 +42,11 @@ final class Interrupting implements Step<Attempt> {
         if (interruptedFromOutside) {
             return ran.countedAs(Kind.CANCELLED);
         }
-        return ran.isValue() || ran.thrown() instanceof Error
+        Throwable thrown = ran.thrown();
+        if (thrown != null && Denials.isDenial(thrown)) {
+            return ran;
+        }
+        return ran.isValue() || thrown instanceof Error
                 ? ran.countedAs(Kind.IGNORED)
                 : timeout.expired(call, ran.thrown());
     }

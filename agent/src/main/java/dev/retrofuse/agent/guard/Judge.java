@@ -44,6 +44,13 @@ public final class Judge {
         if (isInterrupted(attempt) || Causes.isInterruption(thrown)) {
             return Kind.CANCELLED;
         }
+        if (Denials.isDenial(thrown)) {
+            Interception interception = attempt.call.interception;
+            if (attempt.primary && (interception == null || interception.beanThrew())) {
+                attempt.call.guard.noteDenialInBody(thrown);
+            }
+            return Kind.CANCELLED;
+        }
         if (unwrap(thrown) instanceof Error || (ignored != null && ignored.matches(attempt.call, thrown))) {
             return Kind.IGNORED;
         }

@@ -47,9 +47,10 @@ final class OncePerReceiver {
             request.taken = true;
             request.reachedBody = false;
             call.admitted = request.admitted;
+            Invoker body = call.body;
             call.body = (self, arguments) -> {
                 request.reachedBody = true;
-                return call.guard.body.invoke(self, arguments);
+                return body.invoke(self, arguments);
             };
             return guarded.run(call).then(outcome -> {
                 if (setsUp && outcome.kind == Outcome.Kind.SUCCESS && call.admitted) {

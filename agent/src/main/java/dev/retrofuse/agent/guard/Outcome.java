@@ -15,7 +15,7 @@ public final class Outcome extends Pending {
         FAILURE,
         /** An {@code Error}, or in {@code ignore-exceptions}. */
         IGNORED,
-        /** Interrupted or cancelled: counted as ignored, and meaningless to any caller but this one. */
+        /** Interrupted, cancelled or denied: counted as ignored, and meaningless to any caller but this one. */
         CANCELLED,
         NESTED_REJECTION,
         REJECTED,

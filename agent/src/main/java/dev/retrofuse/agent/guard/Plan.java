@@ -3,6 +3,7 @@ package dev.retrofuse.agent.guard;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a {@link Guard}, as the linker finds them. What is left null, the rule does not set or pay for. */
@@ -22,6 +23,10 @@ public final class Plan {
     /** False if the method is woven for the sake of some of its receivers only. */
     public boolean coversEveryReceiver = true;
 
+    /** Lets a policy see the arguments just before the body runs. */
+    public UnaryOperator<Invoker> watchingBody = UnaryOperator.identity();
+
+    public @Nullable ProxyLayer proxy;
     public @Nullable AsyncStyle style;
     public Guard.@Nullable KeyReader key;
     public @Nullable Idempotency idempotency;

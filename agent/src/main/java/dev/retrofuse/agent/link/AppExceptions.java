@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.MethodName;
 import dev.retrofuse.agent.guard.OwnExceptions;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
 import java.util.Comparator;
@@ -93,8 +94,9 @@ final class AppExceptions implements OwnExceptions {
 
     private Throwable create(String className, @Nullable Object... arguments) {
         // A JDK class serves every app in the JVM, so there the caller decides, and nothing is remembered.
-        Class<?> type =
-                Target.isJdk(target.subject) ? seenByApp(className) : types.computeIfAbsent(className, this::seenByApp);
+        Class<?> type = ClassFiles.isJdk(target.subject)
+                ? seenByApp(className)
+                : types.computeIfAbsent(className, this::seenByApp);
         try {
             return (Throwable) CONSTRUCTORS.get(type).newInstance(arguments);
         } catch (ReflectiveOperationException e) {

@@ -6,6 +6,7 @@ import dev.retrofuse.agent.guard.Binding;
 import dev.retrofuse.agent.guard.Guard;
 import dev.retrofuse.agent.guard.Plan;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
 import java.lang.ref.WeakReference;
@@ -34,7 +35,7 @@ final class Claims implements Binding.Source {
     @Override
     public Class<?> subjectOf(@Nullable Object self) {
         if (self != null) {
-            return method.onSpringProxy ? SpringBeans.unwrap(self).getClass() : self.getClass();
+            return method.onSpringProxy ? SpringProxies.unwrap(self).getClass() : self.getClass();
         }
         Class<?> owner = staticOwner.get();
         if (owner == null) {

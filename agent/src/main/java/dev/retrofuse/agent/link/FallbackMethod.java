@@ -5,6 +5,7 @@ import dev.retrofuse.agent.config.ValuePath;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Invoker;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.internal.Causes;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
@@ -82,7 +83,7 @@ final class FallbackMethod {
                 target.problem(key, "skipped, because the object before ." + name + " in " + path + " was null");
                 return null;
             }
-            Class<?> type = SpringBeans.unwrap(receiver).getClass();
+            Class<?> type = SpringProxies.unwrap(receiver).getClass();
             Optional<Overloads> overloads = byClass.get(type);
             if (overloads == null) {
                 overloads = Optional.ofNullable(

@@ -156,8 +156,9 @@ final class OneShot {
         if (value instanceof Optional) {
             return Collections.singleton(((Optional<?>) value).orElse(null));
         }
-        Object items =
-                !Target.isJdk(value.getClass()) ? null : value instanceof Map ? ((Map<?, ?>) value).values() : value;
+        Object items = !ClassFiles.isJdk(value.getClass())
+                ? null
+                : value instanceof Map ? ((Map<?, ?>) value).values() : value;
         return items instanceof Collection ? (Collection<?>) items : Collections.emptyList();
     }
 
@@ -184,7 +185,7 @@ final class OneShot {
             String[] known = row(type, BODIES);
             question = method(type, known);
             onlyOnce = known == null ? "" : known[2];
-            if (!oneShot && !Target.isJdk(type)) {
+            if (!oneShot && !ClassFiles.isJdk(type)) {
                 // A sink in a field is more often a log than the call's output.
                 Fields.readable(type).stream()
                         .filter(field -> ClassFiles.isA(field.getType(), SOURCES::contains))

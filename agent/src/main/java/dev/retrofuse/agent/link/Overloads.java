@@ -4,6 +4,7 @@ import dev.retrofuse.agent.config.Spelling;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.internal.Causes;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
@@ -93,7 +94,7 @@ final class Overloads {
     @Nullable
     Invoker chooseOnFixed(Call call, @Nullable Object receiver) {
         Overload best = fitting.get(0);
-        if (best.causeType != null || target.woven.onSpringProxy || SpringBeans.isProxy(target.subject)) {
+        if (best.causeType != null || target.woven.onSpringProxy || SpringProxies.isProxy(target.subject)) {
             return choose(call, receiver == null ? call.self : receiver);
         }
         best.warnOfUsedArguments(call);

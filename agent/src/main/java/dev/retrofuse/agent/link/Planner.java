@@ -18,6 +18,7 @@ import dev.retrofuse.agent.guard.ResultCache;
 import dev.retrofuse.agent.guard.Retry;
 import dev.retrofuse.agent.guard.Timeout;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.proxy.Placement;
 import dev.retrofuse.agent.status.FallbackCounts;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -29,11 +30,13 @@ final class Planner {
     private final Target target;
     private final LiveRule rule;
     private final RuleSpec spec;
+    private final Placement placement;
 
     Planner(Target target) {
         this.target = target;
         this.rule = target.rule;
         this.spec = rule.spec;
+        this.placement = new Placement(target.woven, target.method.type, target.subject, rule.status);
     }
 
     Plan plan() throws ReflectiveOperationException {
@@ -43,9 +46,12 @@ final class Planner {
                 rule.rule,
                 rule.breaker(spec.breaker),
                 target.woven,
-                used == null ? target.method.body() : used.watching(target.method.body()),
+                target.method.body(),
                 rule.scheduler,
                 new AppExceptions(target));
+        if (used != null) {
+            plan.watchingBody = used::watching;
+        }
         plan.observing = spec.mode == Mode.OBSERVE;
         plan.setsUp = setsUp;
         plan.oncePerReceiver = spec.oncePerReceiver && hasReceiver();
@@ -58,6 +64,9 @@ final class Planner {
             target.returned.warnIfLazy(target);
             linkAnswers(plan, used);
         }
+        placement.hasStandIns = !spec.fallbacks.isEmpty() || spec.idempotency != null;
+        placement.returnsAsync = plan.style != null;
+        plan.proxy = target.method.isStatic() ? null : placement.layer(target.method.owner);
         return plan;
     }
 
@@ -135,6 +144,10 @@ final class Planner {
         }
         if (target.returned.isAsyncButNotFollowed()) {
             throw new Unfit("nothing is kept, since the agent cannot see how a call of " + target.woven + " ends");
+        }
+        if (placement.filtersResult()) {
+            throw new Unfit("nothing is kept, since @PostFilter changes the result of " + target.woven
+                    + " for each caller; protect the method that fetches it");
         }
         return rule.cache(settings, target.subject, target.woven);
     }

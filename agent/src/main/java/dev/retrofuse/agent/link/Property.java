@@ -3,6 +3,7 @@ package dev.retrofuse.agent.link;
 import dev.retrofuse.agent.config.Spelling;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -62,7 +63,7 @@ final class Property {
         if (reader != null) {
             return (Object) reader.invokeExact(owner);
         }
-        Object bean = SpringBeans.unwrap(owner);
+        Object bean = SpringProxies.unwrap(owner);
         if (bean != owner) {
             return read(bean);
         }
@@ -79,7 +80,7 @@ final class Property {
                 || readers.get(owner.getClass()).isPresent()) {
             return true;
         }
-        Object bean = SpringBeans.unwrap(owner);
+        Object bean = SpringProxies.unwrap(owner);
         return bean != owner && isIn(bean);
     }
 
@@ -131,7 +132,7 @@ final class Property {
             return lookup.findStatic(Array.class, "getLength", MethodType.methodType(int.class, Object.class));
         }
         // A proxy's own fields are empty, and a map's innards must not pass for its keys.
-        boolean publicOnly = Map.class.isAssignableFrom(type) || SpringBeans.isProxy(type);
+        boolean publicOnly = Map.class.isAssignableFrom(type) || SpringProxies.isProxy(type);
         Member getter = getter(type);
         if (getter != null
                 && (!publicOnly

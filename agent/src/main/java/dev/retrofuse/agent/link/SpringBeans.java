@@ -1,68 +1,32 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Spring's proxies and beans, reached by reflection on the app's own copy of Spring. */
+/** Spring's beans, reached by reflection on the app's own copy of Spring. */
 final class SpringBeans {
-    private static final int MAX_NESTED_PROXIES = 16;
-
-    private static final ClassValue<Optional<ProxyClass>> PROXIES = new ClassValue<Optional<ProxyClass>>() {
-        @Override
-        protected Optional<ProxyClass> computeValue(Class<?> type) {
-            Class<?> advised = ClassFiles.supertype(type, "org.springframework.aop.framework.Advised");
-            try {
-                return advised == null || ClassFiles.supertype(type, "org.springframework.aop.SpringProxy") == null
-                        ? Optional.empty()
-                        : Optional.of(new ProxyClass(type, advised));
-            } catch (ReflectiveOperationException notSpringsAfterAll) {
-                return Optional.empty();
-            }
-        }
-    };
-
     private SpringBeans() {}
-
-    static boolean isProxy(Class<?> type) {
-        return PROXIES.get(type).isPresent();
-    }
 
     /** Whether a proxy passes calls of this method on to its bean. */
     static boolean isProxied(Member method) {
-        return Modifier.isPublic(method.modifiers) && (!Modifier.isFinal(method.modifiers) || isProxy(method.owner));
+        return Modifier.isPublic(method.modifiers)
+                && (!Modifier.isFinal(method.modifiers) || SpringProxies.isProxy(method.owner));
     }
 
     /** A public method goes through the proxy, and so gets its transaction. Any other needs the real bean's fields. */
     static Object receiverFor(Member method, Object object) {
-        return isProxied(method) && method.owner.isInstance(object) ? object : unwrap(object);
-    }
-
-    /** The bean behind any number of proxies; the object itself if it is no proxy, or has no one bean behind it. */
-    static Object unwrap(Object object) {
-        Object bean = object;
-        for (int depth = 0; depth < MAX_NESTED_PROXIES; depth++) {
-            ProxyClass proxy = PROXIES.get(bean.getClass()).orElse(null);
-            Object behind = proxy == null ? null : proxy.beanBehind(bean);
-            if (behind == null) {
-                break;
-            }
-            bean = behind;
-        }
-        return bean;
+        return isProxied(method) && method.owner.isInstance(object) ? object : SpringProxies.unwrap(object);
     }
 
     /**
@@ -111,51 +75,5 @@ final class SpringBeans {
             }
         }
         return factories;
-    }
-
-    /** How to look behind the instances of one proxy class. */
-    private static final class ProxyClass {
-        private final Method getTargetSource;
-        private final Method getTarget;
-        private final Class<?> beanMaker;
-
-        /** The app's own interfaces, if this is a JDK proxy. */
-        private final List<Class<?>> interfaces = new ArrayList<>();
-
-        ProxyClass(Class<?> type, Class<?> advised) throws ReflectiveOperationException {
-            getTargetSource = advised.getMethod("getTargetSource");
-            getTarget = getTargetSource.getReturnType().getMethod("getTarget");
-            beanMaker = Class.forName(
-                    "org.springframework.aop.target.AbstractPrototypeBasedTargetSource",
-                    false,
-                    advised.getClassLoader());
-            for (Class<?> implemented : Proxy.isProxyClass(type) ? type.getInterfaces() : new Class<?>[0]) {
-                if (!Target.isJdk(implemented) && !implemented.getName().startsWith("org.springframework.")) {
-                    interfaces.add(implemented);
-                }
-            }
-        }
-
-        @Nullable
-        Object beanBehind(Object proxy) {
-            try {
-                Object source = getTargetSource.invoke(proxy);
-                // Asking a pool or a prototype source for its target would borrow or create a bean.
-                Object target = beanMaker.isInstance(source) ? null : getTarget.invoke(source);
-                return target != null && standsFor(target) ? target : null;
-            } catch (ReflectiveOperationException noTargetNow) {
-                return null;
-            }
-        }
-
-        /** Behind a Spring Data repository is a generic store that has none of the app's methods. */
-        private boolean standsFor(Object target) {
-            for (Class<?> implemented : interfaces) {
-                if (implemented.isInstance(target)) {
-                    return true;
-                }
-            }
-            return interfaces.isEmpty();
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
 import java.util.Arrays;
@@ -31,15 +32,11 @@ final class Target {
     /** A JDK class's loader sees no app, so the names in its rule are those of the app that calls it first. */
     static ClassLoader appLoader(Class<?> subject) {
         ClassLoader own = subject.getClassLoader();
-        if (own != null && !isJdk(subject)) {
+        if (own != null && !ClassFiles.isJdk(subject)) {
             return own;
         }
         ClassLoader context = Thread.currentThread().getContextClassLoader();
         return context != null ? context : ClassLoader.getSystemClassLoader();
-    }
-
-    static boolean isJdk(Class<?> type) {
-        return ClassFiles.isJdk(type);
     }
 
     /** @throws Unfit if there is no such class */
@@ -72,7 +69,7 @@ final class Target {
     /** The object that paths and private fallbacks see. */
     @Nullable
     Object realSelf(@Nullable Object self) {
-        return self != null && woven.onSpringProxy ? SpringBeans.unwrap(self) : self;
+        return self != null && woven.onSpringProxy ? SpringProxies.unwrap(self) : self;
     }
 
     void problem(String key, @Nullable String problem) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -80,6 +81,10 @@ public final class RuleStatus {
     /** Whether this one of {@link #problems} was noted as a {@link #warning}. */
     public boolean isWarning(String problem) {
         return warnings.contains(problem);
+    }
+
+    public boolean protectsAny(Predicate<WovenMethod> test) {
+        return methods.stream().anyMatch(test);
     }
 
     public boolean hasEverMatched() {
