@@ -18,6 +18,7 @@
     <module>integration-tests/hosts</module>
     <module>integration-tests/languages</module>
     <module>integration-tests/presets</module>
+    <module>integration-tests/proxies</module>
     <module>integration-tests/release</module>
     <module>integration-tests/servers</module>
     <module>integration-tests/stress</module>

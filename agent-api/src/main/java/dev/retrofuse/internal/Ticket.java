@@ -45,6 +45,10 @@ public class Ticket implements Permit {
         }
     }
 
+    public final boolean hasFailed() {
+        return (word & FAILED) != 0;
+    }
+
     /** A stream has given its first item: it was not slow, and if it was a probe then the probe is over. */
     public final void responded() {
         slowCall.cancel();

@@ -33,7 +33,7 @@ class ReactorIT {
     final AtomicInteger cancels = new AtomicInteger();
 
     Mono<String> lazy() {
-        return Mono.just("run " + runs.incrementAndGet());
+        return Mono.fromSupplier(() -> "run " + runs.incrementAndGet());
     }
 
     @Test
@@ -82,7 +82,7 @@ class ReactorIT {
         assertThat(runs).hasValue(6);
         assertThat(cancels).hasValue(2);
         assertThat(mono(Mono::empty).block()).isNull();
-        assertThatThrownBy(mono(() -> null)::block).hasMessageContaining("returned null");
+        assertThat(mono(() -> null)).isNull();
         assertThat(summary("mono")).isEqualTo("CLOSED 2 ok 6 failed");
     }
 

@@ -41,6 +41,14 @@ public final class Attempt extends Mark {
         return shared != null ? Outcome.GO_AHEAD : chosen.gate.admit(this);
     }
 
+    /** Takes a permit only if the breaker is closed and its limits have room. A refusal counts as nothing. */
+    boolean admitIfFree(Breaker parent) {
+        Breaker chosen = parent.forKey(key);
+        Ticket shared = call.joinOuterCall(chosen);
+        hold(chosen, shared != null ? shared : chosen.gate.admitIfFree(rule));
+        return permit != null;
+    }
+
     Outcome settle(Outcome outcome) {
         Permit held = requireNonNull(permit);
         switch (outcome.kind) {
@@ -66,7 +74,8 @@ public final class Attempt extends Mark {
 
     /** Calls into the app, and follows what comes back to its end. */
     Pending invoke(Invoker invoker) {
-        Pending ran = invokeAndFollow(invoker);
+        AsyncStyle style = call.guard.style;
+        Pending ran = style == null ? invokeAndFollow(invoker) : style.inContext(call, () -> invokeAndFollow(invoker));
         Interception interception = primary ? call.interception : null;
         return interception != null && ran instanceof Outcome ? interception.review(this, (Outcome) ran) : ran;
     }
@@ -84,7 +93,8 @@ public final class Attempt extends Mark {
         AsyncStyle style = call.guard.style;
         Object returned;
         try {
-            returned = call.invoke(this, invoker, primary ? call.guard.method : null);
+            Object assembled = primary ? call.takeAssembled() : null;
+            returned = assembled != null ? assembled : call.invoke(this, invoker, primary ? call.guard.method : null);
         } catch (Throwable thrown) {
             return style != null && primary ? threw(thrown).asBare() : threw(thrown);
         }

@@ -32,6 +32,14 @@ public final class Call extends Mark {
     @Nullable
     Interception interception;
 
+    /** The body's run at the time of the call, until a subscription's first attempt has used it. */
+    @Nullable
+    Assembly assembly;
+
+    /** The publisher that the next attempt subscribes to without running the body. */
+    @Nullable
+    Object assembled;
+
     /** Why the body may not run in place, when that was found out on entry. */
     @Nullable
     Outcome refusal;
@@ -83,13 +91,27 @@ public final class Call extends Mark {
                 inContext != null ? inContext : Frame.firstFree().outerMarks());
         call.body = body;
         call.interception = interception;
+        call.assembly = assembly;
+        call.cacheKeys = new HashMap<>(cacheKeys);
         return call;
     }
 
-    /** Takes what the body has already given in place of running it. */
-    public Call replay(Invoker earlierRun) {
-        body = earlierRun;
-        return this;
+    /** Runs a body that returns a publisher now, as it would run without the agent. Null if that has to wait. */
+    public @Nullable Assembly assemble() {
+        assembly = guard.assemble(this);
+        return assembly;
+    }
+
+    /** Whether a retry or a fallback may follow this outcome. */
+    public boolean canRecoverFrom(Outcome outcome) {
+        return guard.recovers && outcome.callsForFallback();
+    }
+
+    @Nullable
+    Object takeAssembled() {
+        Object publisher = assembled;
+        assembled = null;
+        return publisher;
     }
 
     /** Passes the call through its rule's steps. */

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.guard;
 
+import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.guard.Outcome.Kind;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Observations;
@@ -82,6 +83,27 @@ final class Gate {
         });
     }
 
+    /** For an {@link Assembly}, which takes no token from the rate limit and is measured only if it fails. */
+    @Nullable
+    Ticket admitIfFree(Rule rule) {
+        Tuning limits = tuning;
+        if (machine.state() != CircuitState.CLOSED || !rate.hasRoom(limits, clock.nanos()) || !slots.tryTakeNow()) {
+            return null;
+        }
+        long start = clock.nanos();
+        Admission admission = new Admission(machine.acquireRegardless(), slots) {
+            @Override
+            protected void ended(boolean failed, boolean succeeded) {
+                super.ended(failed, succeeded);
+                if (failed && limits.timesCalls()) {
+                    measured().ended(clock.nanos() - start, true, false);
+                }
+            }
+        };
+        watch(admission, rule, start);
+        return admission;
+    }
+
     /** The rate first, so that a call holds no slot while it waits its turn. {@code max-wait} covers both. */
     private Pending takeLimits(Call call, Tuning limits) {
         long turn = limits.rateCalls == 0 ? 0 : rate.reserve(limits, clock.nanos());
@@ -137,12 +159,16 @@ final class Gate {
         long now = clock.nanos();
         Admission admission = new Admission.Timed(permit, slots, measured, clock, now);
         attempt.permit = admission;
+        watch(admission, attempt.rule, now);
+        return Outcome.GO_AHEAD;
+    }
+
+    private void watch(Admission admission, Rule rule, long start) {
         try {
-            machine.watch(admission, attempt.rule.name(), now);
+            machine.watch(admission, rule.name(), start);
         } catch (VirtualMachineError noAlarm) {
             Log.fault("timing a call", noAlarm);
         }
-        return Outcome.GO_AHEAD;
     }
 
     private synchronized Observations startObserving() {

@@ -6,6 +6,7 @@ import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Ticket;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ public final class Guard {
     final OwnExceptions exceptions;
     final boolean observing;
     final boolean hasTimeout;
+    final boolean recovers;
 
     /** Null for a blocking method. */
     final @Nullable AsyncStyle style;
@@ -32,6 +34,7 @@ public final class Guard {
 
     private final UnaryOperator<Invoker> watchingBody;
     private final boolean hasStandIns;
+    private final Predicate<Call> mayAssemble;
     private final @Nullable KeyReader key;
     private final Fallbacks fallbacks;
     private final Step<Call> steps;
@@ -50,6 +53,8 @@ public final class Guard {
         body = plan.body;
         watchingBody = plan.watchingBody;
         proxy = plan.proxy;
+        mayAssemble = plan::prepareAssembly;
+        recovers = !plan.fallbacks.isEmpty() || plan.retry != null;
         hasStandIns = !plan.fallbacks.isEmpty() || plan.idempotency != null;
         scheduler = plan.scheduler;
         judge = plan.judge;
@@ -167,6 +172,11 @@ public final class Guard {
         return style != null
                 ? style.present(call)
                 : deliver(call, requireNonNull(run(call).now()));
+    }
+
+    @Nullable
+    Assembly assemble(Call call) {
+        return mayAssemble.test(call) ? Assembly.of(call, timeout) : null;
     }
 
     Pending run(Call call) {

@@ -35,6 +35,12 @@ public final class Idempotency {
         };
     }
 
+    /** True once for each key, so that a body which does its work at once does not do it again for a duplicate. */
+    boolean isFirstOfItsKey(Call call) {
+        EntryKey entry = call.cacheKey(key);
+        return entry == null || (!cache.flights.containsKey(entry) && cache.reserve(entry));
+    }
+
     private Pending lead(Call call, EntryKey entry, Flight flight, Step<Call> inner) {
         try {
             Outcome kept = cache.get(entry);

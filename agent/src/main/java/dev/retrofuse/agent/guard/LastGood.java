@@ -4,7 +4,7 @@ import dev.retrofuse.agent.status.FallbackCounts;
 
 /** The {@code last-good} fallback: remembers the body's successful results, and serves the newest under a key. */
 public final class LastGood extends Fallback {
-    private final CacheKey key;
+    final CacheKey key;
     private final ResultCache cache;
 
     public LastGood(FallbackCounts counts, CacheKey key, ResultCache cache) {

@@ -38,6 +38,7 @@ public final class Outcome extends Pending {
     private @Nullable Throwable thrown;
     private @Nullable Function<OwnExceptions, Throwable> ownException;
     private @Nullable String failure;
+    private @Nullable Consumer<Object> discardHook;
     private boolean fresh;
     private boolean bare;
 
@@ -92,6 +93,7 @@ public final class Outcome extends Pending {
         copy.thrown = thrown;
         copy.ownException = ownException;
         copy.failure = failure;
+        copy.discardHook = discardHook;
         copy.fresh = fresh;
         copy.bare = bare;
         return copy;
@@ -141,7 +143,16 @@ public final class Outcome extends Pending {
 
     /** Closes a result that no caller will get. */
     public void discard() {
+        if (value != null && discardHook != null) {
+            discardHook.accept(value);
+        }
         Results.close(value);
+    }
+
+    /** For a library that wants to hear of the values that nobody gets. */
+    public Outcome whenDiscarded(Consumer<Object> hook) {
+        discardHook = hook;
+        return this;
     }
 
     @Override

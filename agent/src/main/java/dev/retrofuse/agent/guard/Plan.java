@@ -61,6 +61,19 @@ public final class Plan {
                 || fallbacks.stream().anyMatch(LastGood.class::isInstance);
     }
 
+    /** Whether a body that returns a publisher may run before anything subscribes, and reads its keys if so. */
+    boolean prepareAssembly(Call call) {
+        if (injection != null || oncePerReceiver || setsUp || (timeout != null && timeout.abandons && !observing)) {
+            return false;
+        }
+        for (Fallback entry : fallbacks) {
+            if (entry instanceof LastGood) {
+                call.cacheKey(((LastGood) entry).key);
+            }
+        }
+        return idempotency == null || idempotency.isFirstOfItsKey(call);
+    }
+
     /** From the inside out. */
     Step<Call> assemble(Fallbacks chain) {
         Step<Attempt> run = attempt -> attempt.invoke(attempt.call.body);
@@ -87,6 +100,12 @@ public final class Plan {
     }
 
     private static Step<Call> onPermit(Breaker breaker, Step<Attempt> run) {
-        return call -> new Attempt(call, true).runOn(breaker, run);
+        Step<Call> attempt = call -> new Attempt(call, true).runOn(breaker, run);
+        return call -> {
+            Assembly assembly = call.assembly;
+            call.assembly = null;
+            Pending first = assembly == null ? null : assembly.firstAttempt(call, attempt);
+            return first != null ? first : attempt.run(call);
+        };
     }
 }

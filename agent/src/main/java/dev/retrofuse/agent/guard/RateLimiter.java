@@ -24,6 +24,14 @@ final class RateLimiter {
         return wait;
     }
 
+    boolean hasRoom(Tuning limits, long now) {
+        long wait = limits.rateCalls == 0 ? 0 : reserve(limits, now);
+        if (wait != REFUSED) {
+            refund(limits);
+        }
+        return wait == 0;
+    }
+
     /** For a call that took a token and then did not run. */
     void refund(Tuning limits) {
         if (limits.rateCalls > 0) {

@@ -62,6 +62,17 @@ public final class ResultCache {
         }
     }
 
+    /** Notes a key that has no result yet. False if it is known already. */
+    boolean reserve(EntryKey key) {
+        lock.lock();
+        try {
+            dropOldest();
+            return oldestFirst.putIfAbsent(key, new Entry(null, clock.nanos())) == null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void dropOldest() {
         long now = clock.nanos();
         Iterator<Entry> entries = oldestFirst.values().iterator();
@@ -72,10 +83,10 @@ public final class ResultCache {
     }
 
     private static final class Entry {
-        final Outcome result;
+        final @Nullable Outcome result;
         final long storedAt;
 
-        Entry(Outcome result, long storedAt) {
+        Entry(@Nullable Outcome result, long storedAt) {
             this.result = result;
             this.storedAt = storedAt;
         }

@@ -51,7 +51,7 @@ final class Slots {
 
     /** Ends in {@link Outcome#GO_AHEAD} with a slot, or in {@link Outcome#TIME_UP} or {@link Outcome#GAVE_UP} without. */
     Pending take(Call call, long waitNanos) {
-        if (waiters.isEmpty() && tryTake()) {
+        if (tryTakeNow()) {
             return Outcome.GO_AHEAD;
         }
         if (waitNanos <= 0) {
@@ -66,6 +66,10 @@ final class Slots {
             }
             return answer;
         });
+    }
+
+    boolean tryTakeNow() {
+        return waiters.isEmpty() && tryTake();
     }
 
     void release() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts an attempt as failed at its deadline. {@link Interrupting} and {@link Abandoning} then free its caller. */
 public final class Timeout {
     private final Duration limit;
-    private final boolean abandons;
+    final boolean abandons;
     private final Clock clock;
     private final Deadlines deadlines;
 

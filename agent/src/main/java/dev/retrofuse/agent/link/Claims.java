@@ -61,7 +61,10 @@ final class Claims implements Binding.Source {
             } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
                 if (rule != null) {
                     rule.status.releases(method);
-                    rule.status.failure(method + " cannot be linked, and runs unprotected: " + Causes.describe(e));
+                    rule.status.failure(
+                            e instanceof Unfit
+                                    ? String.valueOf(e.getMessage())
+                                    : method + " cannot be linked, and runs unprotected: " + Causes.describe(e));
                 }
                 return null;
             }

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.link;
 
+import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Array;
 import java.net.URL;
 import java.nio.ByteBuffer;
@@ -112,7 +113,7 @@ final class KeySnapshot {
         } else {
             for (Object content : KeyCopier.fieldValues(value)) {
                 // To read a collection that is not the JDK's may be to load it from a database.
-                boolean foreign = content != null && !content.getClass().isArray() && !Target.isJdk(content.getClass());
+                boolean foreign = content != null && !content.getClass().isArray() && !ClassFiles.isJdk(content.getClass());
                 state.add(
                         content != null && foreign && (content instanceof Collection || content instanceof Map)
                                 ? withState(content)

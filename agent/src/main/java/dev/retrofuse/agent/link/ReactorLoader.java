@@ -21,6 +21,16 @@ final class ReactorLoader extends ClassLoader {
         super(reactor);
     }
 
+    /** Whether the app's Reactor has what the adapter uses, all of which came with 3.4. */
+    static boolean fits(Class<?> publisher) {
+        try {
+            Class.forName("reactor.util.context.ContextView", false, publisher.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException older) {
+            return false;
+        }
+    }
+
     static AsyncStyle style(Class<?> publisher, String name) throws ReflectiveOperationException {
         return Class.forName(PACKAGE + name, true, LOADERS.get(publisher))
                 .asSubclass(AsyncStyle.class)

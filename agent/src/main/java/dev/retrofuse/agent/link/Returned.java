@@ -101,6 +101,10 @@ final class Returned {
     /** Null for a blocking method. */
     @Nullable
     AsyncStyle style(Target target) throws ReflectiveOperationException {
+        if (isAsync() && !isStage() && !ReactorLoader.fits(raw)) {
+            throw new Unfit(target.woven + " returns a " + raw.getSimpleName()
+                    + " of a Reactor older than 3.4, which the agent cannot follow, so it runs unprotected");
+        }
         if (isAsync()) {
             return isStage() || !target.live
                     ? new StageStyle()

@@ -60,6 +60,8 @@ public final class Rules {
         LiveRule rule = requireNonNull(byName.get(claim.rule));
         try {
             new Planner(new Target(method, subject, rule, false)).plan();
+        } catch (Unfit unfit) {
+            rule.status.problem(String.valueOf(unfit.getMessage()));
         } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException e) {
             rule.status.problem(method + " cannot be checked: " + Causes.describe(e));
         }

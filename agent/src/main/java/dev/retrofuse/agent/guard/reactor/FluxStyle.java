@@ -16,16 +16,17 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
+import reactor.util.context.ContextView;
 
 /** A {@code Flux} is judged by how it ends. Its items pass straight through, at the pace that the subscriber sets. */
 public final class FluxStyle extends ReactorStyle {
     @Override
-    Publisher<?> guarded(Call assembly, @Nullable Publisher<?> assembled) {
+    Publisher<?> guarded(Call assembly, @Nullable Object assembled) {
         return Flux.deferContextual(context -> {
-            Call call = subscription(assembly, assembled, context);
+            Call call = subscription(assembly, context);
             return call.isNested()
-                    ? Flux.<Object>from(unguarded(call))
-                    : Flux.<Object>create(sink -> run(call, new Downstream(sink, Context.of(context))));
+                    ? Flux.<Object>from(unguarded(call, assembled))
+                    : Flux.<Object>create(sink -> run(call, new Downstream(sink, context)));
         });
     }
 
@@ -65,15 +66,14 @@ public final class FluxStyle extends ReactorStyle {
     }
 
     /** The subscriber's demand. Sources take over from each other only before any item, so each is owed all of it. */
-    private static final class Downstream {
+    private static final class Downstream extends Subscriber {
         final FluxSink<Object> sink;
-        final Context context;
         private long requested;
         private @Nullable Source source;
 
-        Downstream(FluxSink<Object> sink, Context context) {
+        Downstream(FluxSink<Object> sink, ContextView context) {
+            super(context);
             this.sink = sink;
-            this.context = context;
         }
 
         void request(long more) {

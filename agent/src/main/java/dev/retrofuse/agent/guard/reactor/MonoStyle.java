@@ -8,22 +8,27 @@ import dev.retrofuse.agent.guard.Mark;
 import dev.retrofuse.agent.guard.Outcome;
 import dev.retrofuse.agent.guard.Pending;
 import dev.retrofuse.agent.guard.Promise;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** A {@code Mono} is judged by its value, its error, or its completing empty. */
 public final class MonoStyle extends ReactorStyle {
     @Override
-    Publisher<?> guarded(Call assembly, @Nullable Publisher<?> assembled) {
-        return Mono.deferContextual(context -> {
-            Call call = subscription(assembly, assembled, context);
-            call.attachment = Context.of(context);
-            return call.isNested() ? Mono.<Object>from(unguarded(call)) : Mono.<Object>create(sink -> run(call, sink));
+    Publisher<?> guarded(Call assembly, @Nullable Object assembled) {
+        Mono<Object> guarded = Mono.deferContextual(context -> {
+            Call call = subscription(assembly, context);
+            call.attachment = new Subscriber(context);
+            return call.isNested()
+                    ? Mono.<Object>from(unguarded(call, assembled))
+                    : Mono.<Object>create(sink -> run(call, sink));
         });
+        return assembled instanceof Callable ? new ImmediateMono(guarded) : guarded;
     }
 
     private static void run(Call call, MonoSink<Object> sink) {
@@ -67,13 +72,14 @@ public final class MonoStyle extends ReactorStyle {
 
         @Override
         public Context currentContext() {
-            return ((Context) requireNonNull(attempt.call.attachment)).put(Mark.class, attempt);
+            return ((Subscriber) requireNonNull(attempt.call.attachment)).context.put(Mark.class, attempt);
         }
 
         @Override
         protected void hookOnNext(Object value) {
             hadValue = true;
-            ending.completeOrDiscard(attempt.returned(value));
+            ending.completeOrDiscard(
+                    attempt.returned(value).whenDiscarded(unused -> Operators.onDiscard(unused, currentContext())));
         }
 
         @Override

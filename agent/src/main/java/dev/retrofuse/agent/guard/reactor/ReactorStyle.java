@@ -1,49 +1,65 @@
 package dev.retrofuse.agent.guard.reactor;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.guard.Assembly;
 import dev.retrofuse.agent.guard.AsyncStyle;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Mark;
 import dev.retrofuse.agent.guard.Outcome;
+import dev.retrofuse.agent.guard.Pending;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
-/**
- * Makes each subscription a call of its own. The body runs on subscription, so an open breaker keeps it from running,
- * and a publisher that nobody subscribes to holds nothing. In observe mode it runs at once, as it would without us.
- */
+/** Makes each subscription a call of its own, so that a publisher that nobody subscribes to holds nothing. */
 abstract class ReactorStyle implements AsyncStyle {
-    /** A publisher of this style's type that starts {@link #subscription} for each subscriber. */
-    abstract Publisher<?> guarded(Call call, @Nullable Publisher<?> assembled);
+    /**
+     * A publisher of this style's type that starts a {@link #subscription} for each subscriber.
+     *
+     * @param assembled what the body returned, if it has run
+     */
+    abstract Publisher<?> guarded(Call call, @Nullable Object assembled);
 
     @Override
     public final @Nullable Object present(Call call) throws Throwable {
-        if (!call.isObserved()) {
+        Assembly assembly = call.assemble();
+        if (assembly == null || call.canRecoverFrom(assembly.outcome)) {
             return guarded(call, null);
         }
-        Publisher<?> assembled;
-        try {
-            assembled = (Publisher<?>) call.invokeBody();
-        } catch (Throwable thrown) {
-            call.replay((self, arguments) -> {
-                        throw thrown;
-                    })
-                    .run();
-            throw thrown;
+        if (!assembly.outcome.isValue()) {
+            throw call.exceptionOf(assembly.outcome);
         }
+        Object assembled = assembly.outcome.value();
         return assembled == null ? null : guarded(call, assembled);
     }
 
-    static Call subscription(Call assembly, @Nullable Publisher<?> assembled, ContextView context) {
-        Call call = assembly.forSubscription(context.getOrDefault(Mark.class, null));
-        return assembled == null ? call : call.replay((self, arguments) -> assembled);
+    /** Where the app has Reactor carry thread-locals, {@code contextWrite} is what restores them. */
+    @Override
+    public final Pending inContext(Call call, Supplier<Pending> work) {
+        Subscriber subscriber = (Subscriber) requireNonNull(call.attachment);
+        if (subscriber.thread == Thread.currentThread()) {
+            return work.get();
+        }
+        AtomicReference<@Nullable Pending> started = new AtomicReference<>();
+        Mono.fromRunnable(() -> started.set(work.get()))
+                .contextWrite(subscriber.context)
+                .subscribe();
+        return requireNonNull(started.get());
+    }
+
+    static Call subscription(Call assembly, ContextView context) {
+        return assembly.forSubscription(context.getOrDefault(Mark.class, null));
     }
 
     /** For a subscription that is inside a call of the same rule and key. */
-    static Publisher<?> unguarded(Call call) {
+    static Publisher<?> unguarded(Call call, @Nullable Object assembled) {
         try {
-            Publisher<?> body = (Publisher<?>) call.invokeBody();
+            Publisher<?> body = (Publisher<?>) (assembled != null ? assembled : call.invokeBody());
             return body == null ? Mono.error(returnedNull()) : body;
         } catch (Throwable thrown) {
             return Mono.error(thrown);
@@ -57,5 +73,15 @@ abstract class ReactorStyle implements AsyncStyle {
 
     private static Throwable returnedNull() {
         return new NullPointerException("the protected method returned null rather than a publisher");
+    }
+
+    /** Where a subscription came from. */
+    static class Subscriber {
+        final Thread thread = Thread.currentThread();
+        final Context context;
+
+        Subscriber(ContextView context) {
+            this.context = Context.of(context);
+        }
     }
 }
