@@ -113,7 +113,8 @@ final class KeySnapshot {
         } else {
             for (Object content : KeyCopier.fieldValues(value)) {
                 // To read a collection that is not the JDK's may be to load it from a database.
-                boolean foreign = content != null && !content.getClass().isArray() && !ClassFiles.isJdk(content.getClass());
+                boolean foreign =
+                        content != null && !content.getClass().isArray() && !ClassFiles.isJdk(content.getClass());
                 state.add(
                         content != null && foreign && (content instanceof Collection || content instanceof Map)
                                 ? withState(content)
