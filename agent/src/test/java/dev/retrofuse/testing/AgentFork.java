@@ -20,6 +20,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -66,6 +67,12 @@ public final class AgentFork implements BeforeAllCallback, AfterAllCallback, Inv
     }
 
     @Override
+    public void interceptBeforeEachMethod(
+            Invocation<Void> here, ReflectiveInvocationContext<Method> setUp, ExtensionContext context) {
+        here.skip();
+    }
+
+    @Override
     public void afterAll(ExtensionContext context) throws IOException, InterruptedException {
         try (Child ending = fork) {
             ending.finish().assertSucceeded();
@@ -91,6 +98,12 @@ public final class AgentFork implements BeforeAllCallback, AfterAllCallback, Inv
         Method test = tests.getClass().getDeclaredMethod(name);
         test.setAccessible(true);
         try {
+            for (Method setUp : tests.getClass().getDeclaredMethods()) {
+                if (setUp.isAnnotationPresent(BeforeEach.class)) {
+                    setUp.setAccessible(true);
+                    setUp.invoke(tests);
+                }
+            }
             test.invoke(tests);
             return Thread.interrupted() ? encode(new AssertionError("the test's thread was left interrupted")) : PASSED;
         } catch (InvocationTargetException e) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jboss.weld.environment.se.Weld;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Weld and Guice, whose interceptors the agent cannot list. */
@@ -118,7 +119,8 @@ class ContainersIT {
                 .get();
     }
 
-    ContainersIT() {
+    @BeforeEach
+    void startAfresh() {
         down = true;
         allowed = true;
         EVENTS.clear();

@@ -23,6 +23,7 @@ import org.aspectj.lang.ProceedingJoinPoint;
 import org.aspectj.lang.annotation.Around;
 import org.aspectj.lang.annotation.Aspect;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.AopContext;
 import org.springframework.aop.framework.ProxyFactory;
@@ -189,7 +190,8 @@ class SpringInterceptorsIT {
         static final Shop SHOP = APP.getBean(Shop.class);
     }
 
-    SpringInterceptorsIT() {
+    @BeforeEach
+    void startAfresh() {
         down = false;
         RUNS.set(0);
     }

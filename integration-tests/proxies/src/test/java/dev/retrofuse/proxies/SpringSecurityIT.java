@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -134,7 +135,8 @@ class SpringSecurityIT {
         }
     }
 
-    SpringSecurityIT() {
+    @BeforeEach
+    void startAfresh() {
         down = false;
         DATABASE.down = false;
         SPARE_RUNS.clear();
