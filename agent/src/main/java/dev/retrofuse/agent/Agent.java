@@ -36,7 +36,7 @@ final class Agent implements Weaver.Linker {
     private final HttpSwitch http;
     private final FleetSwitch fleet;
     private final ConfigWatcher watcher;
-    private final Thread exitReport;
+    private final Thread exitHook;
     private boolean stopped;
 
     Agent(Path configPath, Instrumentation instrumentation) {
@@ -49,22 +49,23 @@ final class Agent implements Weaver.Linker {
         http = new HttpSwitch(board);
         fleet = new FleetSwitch(board);
         watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
-        exitReport = board.threads("retrofuse-exit").newThread(this::reportRulesThatNeverMatched);
+        exitHook = board.threads("retrofuse-exit").newThread(this::onExit);
     }
 
     Board board() {
         return board;
     }
 
-    /** Starts all of the agent, or throws and leaves none of it. */
+    /** Starts all of the agent, or throws and leaves none of it. Either way the caller closes the log in the end. */
     synchronized void start(ConfigFile file, Config config) {
+        Log.startWriter(board.threads("retrofuse-log"));
         Log.info("version " + board.version() + " with " + count(config) + " from " + board.configPath());
         try {
             ApiService.publish(board);
             apply(config);
             jmx.start();
             watcher.start(file);
-            Runtime.getRuntime().addShutdownHook(exitReport);
+            Runtime.getRuntime().addShutdownHook(exitHook);
         } catch (Throwable fault) {
             stop();
             throw fault;
@@ -75,7 +76,7 @@ final class Agent implements Weaver.Linker {
     synchronized void stop() {
         stopped = true;
         for (Runnable step : Arrays.<Runnable>asList(
-                () -> Runtime.getRuntime().removeShutdownHook(exitReport),
+                () -> Runtime.getRuntime().removeShutdownHook(exitHook),
                 watcher::stop,
                 jmx::stop,
                 http::stop,
@@ -124,6 +125,14 @@ final class Agent implements Weaver.Linker {
         }
         fleet.follow(config.fleet);
         return config;
+    }
+
+    private void onExit() {
+        try {
+            reportRulesThatNeverMatched();
+        } finally {
+            Log.flushAtExit();
+        }
     }
 
     private void reportRulesThatNeverMatched() {

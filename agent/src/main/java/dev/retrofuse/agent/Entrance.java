@@ -42,6 +42,10 @@ public final class Entrance {
     /** The argument is the command line's mailbox or, from any other tool that loads agents, a config file. */
     public static boolean agentmain(@Nullable String argument, Instrumentation instrumentation)
             throws ReflectiveOperationException, IOException {
+        if (board() == null) {
+            // An earlier detach has turned the log off.
+            Log.setLevel(Log.Level.INFO);
+        }
         if (argument != null && argument.startsWith(Mailbox.PREFIX)) {
             RemoteControl.serve(argument.substring(Mailbox.PREFIX.length()), instrumentation);
             return true;
@@ -77,6 +81,8 @@ public final class Entrance {
                 Log.close();
             }
         }
+        // So that the start-up lines come before the app's, and survive an app that halts at once.
+        Log.flush();
         return board();
     }
 
@@ -86,6 +92,8 @@ public final class Entrance {
         if (agent != null) {
             agent.stop();
             Log.info("detached; no method is protected any more");
+            // A call that is still running would otherwise write its own lines, and could block on them.
+            Log.setLevel(Log.Level.OFF);
             Log.close();
         }
     }

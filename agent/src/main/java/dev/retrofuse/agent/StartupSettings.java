@@ -9,7 +9,7 @@ import java.nio.file.Paths;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that come before any config: system properties such as {@code retrofuse.log-level}, or their twins. */
+/** The settings that come before any config: system properties such as {@code retrofuse.log-level}, or environment variables. */
 final class StartupSettings {
     private StartupSettings() {}
 
@@ -46,8 +46,9 @@ final class StartupSettings {
     }
 
     private static @Nullable String get(String name) {
-        String twin = System.getenv("RETROFUSE_" + name.toUpperCase(Locale.ROOT).replace('-', '_'));
-        String value = System.getProperty("retrofuse." + name, twin);
+        String variable =
+                System.getenv("RETROFUSE_" + name.toUpperCase(Locale.ROOT).replace('-', '_'));
+        String value = System.getProperty("retrofuse." + name, variable);
         return value == null || value.trim().isEmpty() ? null : value.trim();
     }
 }

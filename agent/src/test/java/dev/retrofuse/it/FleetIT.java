@@ -111,7 +111,7 @@ class FleetIT {
 
         second.ask("fail", "eu");
         bystander.awaitState("eu", "OPEN");
-        assertThat(bystander.jvm.err()).contains("pricing[eu]: CLOSED -> OPEN (fleet: 2 other JVMs have opened it)");
+        bystander.jvm.awaitLog("pricing[eu]: CLOSED -> OPEN (fleet: 2 other JVMs have opened it)");
         assertThat(stranger.ask("call", "eu")).isEqualTo("page");
 
         List<Tuple> votes = storedVotes("eu");
@@ -375,7 +375,7 @@ class FleetIT {
                 .run("-jar", Jvm.AGENT_JAR.toString(), "check", "retrofuse.yaml")
                 .assertSucceeded();
         assertThat(check.toString()).contains("rediss://127.0.0.1").doesNotContain("s3cr");
-        assertThat(members).noneMatch(member -> member.jvm.err().contains("s3cr"));
+        assertThat(members).noneMatch(member -> member.jvm.terminate().err().contains("s3cr"));
     }
 
     @Test

@@ -115,7 +115,9 @@ final class FleetMember implements AutoCloseable {
 
     @Override
     public void close() {
-        jvm.close();
+        try (jvm) {
+            jvm.terminate();
+        }
         assertThat(jvm.err()).doesNotContain("fault while", "SLF4J");
     }
 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,12 +31,17 @@ public final class Child implements AutoCloseable {
     }
 
     public static Child start(List<String> command, Path folder, Map<String, String> environment) throws IOException {
+        return start(command, folder, environment, false);
+    }
+
+    static Child start(List<String> command, Path folder, Map<String, String> environment, boolean stderrToPipe)
+            throws IOException {
         Path out = Files.createTempFile(folder, "stdout", ".txt");
         Path err = Files.createTempFile(folder, "stderr", ".txt");
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectOutput(out.toFile())
-                .redirectError(err.toFile());
+                .redirectError(stderrToPipe ? Redirect.PIPE : Redirect.to(err.toFile()));
         builder.environment().remove("JAVA_TOOL_OPTIONS");
         builder.environment().putAll(environment);
         return new Child(builder.start(), out, err);
@@ -48,8 +55,14 @@ public final class Child implements AutoCloseable {
         return read(out);
     }
 
+    /** While the process runs, the agent's latest lines may be missing: {@link #awaitLog} or {@link #terminate} first. */
     public String err() {
         return read(err);
+    }
+
+    /** See {@link Jvm#stderrToPipe}. */
+    public InputStream stderrPipe() {
+        return process.getErrorStream();
     }
 
     public int exitStatus() {
@@ -94,6 +107,13 @@ public final class Child implements AutoCloseable {
     public Child finish() throws IOException, InterruptedException {
         process.getOutputStream().close();
         return awaitExit();
+    }
+
+    /** Ends it with SIGTERM, so that shutdown hooks run and the agent's log is complete. */
+    public Child terminate() {
+        process.toHandle().destroy();
+        awaitWhileAlive(() -> !process.isAlive());
+        return this;
     }
 
     @Override

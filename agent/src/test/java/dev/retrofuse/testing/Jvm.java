@@ -22,6 +22,7 @@ public final class Jvm {
     private final List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     private final Map<String, String> environment = new HashMap<>();
     private Path jdk = THIS_JDK;
+    private boolean stderrToPipe;
 
     private Jvm(Path folder) {
         this.folder = folder;
@@ -69,6 +70,12 @@ public final class Jvm {
         return this;
     }
 
+    /** Writes to stderr then block once the pipe is full, until the test reads {@link Child#stderrPipe}. */
+    public Jvm stderrToPipe() {
+        stderrToPipe = true;
+        return this;
+    }
+
     /** Runs to the end. The arguments are a main class, or {@code -jar} and a jar, and what follows. */
     public Child run(String... arguments) throws IOException, InterruptedException {
         return start(arguments).awaitExit();
@@ -78,6 +85,6 @@ public final class Jvm {
         List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
         command.addAll(options);
         command.addAll(List.of(arguments));
-        return Child.start(command, folder, environment);
+        return Child.start(command, folder, environment, stderrToPipe);
     }
 }

@@ -1,10 +1,13 @@
 package dev.retrofuse.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.BreakerSnapshot;
 import dev.retrofuse.CircuitBreaker;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,8 +46,18 @@ public final class Seen {
         }
     }
 
+    /** Waits for the agent's writer first, so it has every line that was logged before this call. */
     public static String log() throws IOException {
+        await().until(Seen::flushLog);
         return Files.readString(Path.of(AgentFork.LOG_FILE));
+    }
+
+    private static boolean flushLog() throws ReflectiveOperationException {
+        Field loader = Class.forName("dev.retrofuse.agent.boot.Launcher").getDeclaredField("loader");
+        loader.setAccessible(true);
+        return (Boolean) Class.forName("dev.retrofuse.agent.jvm.Log", true, (ClassLoader) loader.get(null))
+                .getMethod("flush")
+                .invoke(null);
     }
 
     private static String total(long calls, String outcome) {

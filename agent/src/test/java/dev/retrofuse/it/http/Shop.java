@@ -138,7 +138,9 @@ final class Shop implements AutoCloseable {
 
     @Override
     public void close() {
-        jvm.close();
+        try (jvm) {
+            jvm.terminate();
+        }
         assertThat(logged("fault while")).as("%s", jvm).isEmpty();
     }
 }
