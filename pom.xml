@@ -232,6 +232,12 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <profile>
+      <id>suites</id>
+      <modules>
+        <module>integration-tests/suites</module>
+      </modules>
+    </profile>
     <!-- Mutation testing of the state machine and the guards, by the unit tests. -->
     <profile>
       <id>mutation</id>

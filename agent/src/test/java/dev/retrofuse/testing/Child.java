@@ -84,13 +84,17 @@ public final class Child implements AutoCloseable {
     }
 
     public Child awaitOutput(String text) {
-        awaitWhileAlive(() -> out().contains(text));
+        return awaitOutput(text, PATIENCE);
+    }
+
+    public Child awaitOutput(String text, Duration patience) {
+        awaitWhileAlive(() -> out().contains(text), patience);
         return this;
     }
 
     /** Waits for the text on stdout or stderr, since servers differ in where they log. */
     public Child awaitLog(String text) {
-        awaitWhileAlive(() -> out().contains(text) || err().contains(text));
+        awaitWhileAlive(() -> out().contains(text) || err().contains(text), PATIENCE);
         return this;
     }
 
@@ -99,7 +103,7 @@ public final class Child implements AutoCloseable {
         int before = out().length();
         process.getOutputStream().write((line + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();
-        awaitWhileAlive(() -> out().indexOf('\n', before) >= 0);
+        awaitWhileAlive(() -> out().indexOf('\n', before) >= 0, PATIENCE);
         return out().substring(before).lines().findFirst().orElseThrow();
     }
 
@@ -127,8 +131,8 @@ public final class Child implements AutoCloseable {
         return "stdout:\n" + out() + "stderr:\n" + err();
     }
 
-    private void awaitWhileAlive(BooleanSupplier condition) {
-        await().atMost(PATIENCE)
+    private void awaitWhileAlive(BooleanSupplier condition, Duration patience) {
+        await().atMost(patience)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> !process.isAlive() || condition.getAsBoolean());
