@@ -1,138 +1,160 @@
 package dev.retrofuse.agent.http;
 
 import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.BreakerSample;
 import dev.retrofuse.agent.status.BreakerView;
-import dev.retrofuse.agent.status.FallbackCounts;
 import dev.retrofuse.agent.status.FleetView;
+import dev.retrofuse.agent.status.Measurement;
+import dev.retrofuse.agent.status.Measurements;
+import dev.retrofuse.agent.status.Metric;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.agent.status.RuleStatus;
-import dev.retrofuse.internal.Reading;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.prometheus.metrics.model.snapshots.Quantiles;
 import io.prometheus.metrics.model.snapshots.SummarySnapshot;
 import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.EnumMap;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
- * One scrape, read from the board. Nothing is registered anywhere, so a reload can leave no stale or double series. Only
- * the client's model and writer are used: its registry and exporters would read the app's Prometheus settings.
+ * One scrape of the {@link Measurements}. Nothing is registered anywhere, so a reload can leave no stale or duplicate
+ * series. Only the client's model and writer are used: its registry and exporters would read the app's Prometheus
+ * settings.
  */
 final class Metrics {
     static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
-    private final Map<Metric, GaugeSnapshot.Builder> gauges = new EnumMap<>(Metric.class);
-    private final Map<Metric, CounterSnapshot.Builder> counters = new EnumMap<>(Metric.class);
-    private final Map<Metric, SummarySnapshot.Builder> summaries = new EnumMap<>(Metric.class);
+    /** Only the endpoint counts transitions, so {@code /status} has no such field. */
+    private static final Metric TRANSITIONS =
+            Metric.counter("breaker_transitions_total", "Times that the breaker entered the state.");
+
+    private final Map<String, MetricSnapshot.Builder<?>> byName = new HashMap<>();
 
     private Metrics() {}
 
     static byte[] text(Board board, TransitionCounts transitions) throws IOException {
         Metrics scrape = new Metrics();
-        scrape.gauge(Metric.BUILD_INFO, Labels.of("version", board.version()), 1);
-        scrape.flag(Metric.CONFIG_RELOAD_FAILED, Labels.EMPTY, board.lastReloadError() != null);
-        board.breakers().forEach(breaker -> scrape.add(breaker, transitions));
-        board.rules().forEach(scrape::add);
+        scrape.add(Measurements.AGENT, board, Labels.EMPTY);
+        board.breakers().forEach(breaker -> scrape.addBreaker(breaker, transitions));
+        board.rules().forEach(scrape::addRule);
         FleetView fleet = board.fleet();
         if (fleet != null) {
-            scrape.flag(Metric.FLEET_CONNECTED, Labels.of("group", encodable(fleet.group())), fleet.isConnected());
+            scrape.add(Measurements.FLEET, fleet, Labels.of("group", encodable(fleet.group())));
         }
+        MetricSnapshots.Builder all = MetricSnapshots.builder();
+        scrape.byName.values().forEach(metric -> all.metricSnapshot(metric.build()));
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        PrometheusTextFormatWriter.create().write(text, scrape.snapshots());
+        PrometheusTextFormatWriter.create().write(text, all.build());
         return text.toByteArray();
     }
 
-    private void add(BreakerView breaker, TransitionCounts transitions) {
+    private void addBreaker(BreakerView breaker, TransitionCounts transitions) {
         Labels name = Labels.of("name", encodable(breaker.name()));
-        Reading reading = breaker.read();
+        add(Measurements.BREAKER, new BreakerSample(breaker), name);
         for (CircuitState state : CircuitState.values()) {
-            Labels inState = name.add("state", state.name().toLowerCase(ROOT));
-            flag(Metric.BREAKER_STATE, inState, reading.state == state);
-            counter(Metric.BREAKER_TRANSITIONS_TOTAL, inState, transitions.into(state, breaker.name()));
+            counter(TRANSITIONS, name.add("state", labelOf(state)), transitions.into(state, breaker.name()));
         }
-        flag(Metric.BREAKER_FORCED, name, breaker.isForced());
-        flag(Metric.BREAKER_OPENED_BY_FLEET, name, breaker.isOpenedByFleet());
-        flag(Metric.BREAKER_OBSERVED, name, breaker.isObserved());
-        gauge(Metric.BREAKER_CONSECUTIVE_FAILURES, name, reading.consecutiveFailures);
-        counter(Metric.BREAKER_CALLS_TOTAL, name.add("outcome", "successful"), reading.successful);
-        counter(Metric.BREAKER_CALLS_TOTAL, name.add("outcome", "failed"), reading.failed);
-        counter(Metric.BREAKER_CALLS_TOTAL, name.add("outcome", "ignored"), reading.ignored);
-        counter(Metric.BREAKER_CALLS_TOTAL, name.add("outcome", "rejected"), reading.rejected);
         Observations seen = breaker.observations();
         if (seen != null) {
-            add(seen, name);
+            add(Measurements.OBSERVATIONS, seen, name);
         }
     }
 
-    private void add(Observations seen, Labels name) {
-        gauge(Metric.BREAKER_FAILURE_RATIO, name, seen.failureRate() / 100);
-        gauge(Metric.BREAKER_LONGEST_FAILURE_STREAK, name, seen.longestFailureStreak());
-        gauge(Metric.BREAKER_PEAK_CONCURRENCY, name, seen.peakConcurrency());
+    private void addRule(RuleStatus rule) {
+        Labels name = Labels.of("rule", encodable(rule.name()));
+        add(Measurements.RULE, rule, name);
+        rule.fallbacks().forEach(counts -> add(Measurements.FALLBACK, counts, name.add("fallback", counts.label)));
+    }
+
+    private <T> void add(List<Measurement<T>> measurements, T subject, Labels ofSubject) {
+        for (Measurement<T> measurement : measurements) {
+            Metric metric = measurement.metric;
+            if (metric == null) {
+                continue;
+            }
+            Object value = requireNonNull(measurement.read(subject));
+            Labels labels = metric.outcome == null ? ofSubject : ofSubject.add("outcome", metric.outcome);
+            switch (metric.kind) {
+                case GAUGE:
+                    gauge(metric, labels, value);
+                    break;
+                case COUNTER:
+                    counter(metric, labels, (Number) value);
+                    break;
+                case STATE_SET:
+                    for (Enum<?> state : ((Enum<?>) value).getDeclaringClass().getEnumConstants()) {
+                        gauge(
+                                metric,
+                                labels.add(requireNonNull(measurement.field), labelOf(state)),
+                                state.equals(value));
+                    }
+                    break;
+                case INFO:
+                    gauge(metric, labels.add(requireNonNull(measurement.field), value.toString()), 1);
+                    break;
+                case SUMMARY:
+                    summary(metric, labels, (Observations) value);
+                    break;
+            }
+        }
+    }
+
+    private void gauge(Metric metric, Labels labels, Object value) {
+        builder(metric, GaugeSnapshot.Builder.class, GaugeSnapshot::builder)
+                .dataPoint(new GaugeDataPointSnapshot(toNumber(value), labels, null));
+    }
+
+    private void counter(Metric metric, Labels labels, Number value) {
+        builder(metric, CounterSnapshot.Builder.class, CounterSnapshot::builder)
+                .dataPoint(new CounterDataPointSnapshot(value.doubleValue(), labels, null, 0));
+    }
+
+    private void summary(Metric metric, Labels labels, Observations seen) {
         Quantiles.Builder latency = Quantiles.builder();
         for (double quantile : new double[] {0.5, 0.9, 0.99, 1}) {
             latency.quantile(quantile, seen.latency(quantile).toNanos() / 1e9);
         }
-        summaries
-                .computeIfAbsent(Metric.BREAKER_LATENCY_SECONDS, metric -> SummarySnapshot.builder())
+        builder(metric, SummarySnapshot.Builder.class, SummarySnapshot::builder)
                 .dataPoint(SummaryDataPointSnapshot.builder()
-                        .labels(name)
+                        .labels(labels)
                         .count(seen.calls())
                         .quantiles(latency.build())
                         .build());
     }
 
-    private void add(RuleStatus rule) {
-        Labels name = Labels.of("rule", encodable(rule.name()));
-        RuleStatus.Status current = rule.status();
-        for (RuleStatus.Status status : RuleStatus.Status.values()) {
-            flag(Metric.RULE_STATUS, name.add("status", status.name().toLowerCase(ROOT)), status == current);
+    private <B extends MetricSnapshot.Builder<B>> B builder(Metric metric, Class<B> type, Supplier<B> create) {
+        return type.cast(byName.computeIfAbsent(
+                metric.name, name -> create.get().name("retrofuse_" + name).help(metric.help)));
+    }
+
+    private static double toNumber(Object value) {
+        if (value instanceof Boolean) {
+            return (Boolean) value ? 1 : 0;
         }
-        gauge(Metric.RULE_MODE, name.add("mode", rule.mode()), 1);
-        gauge(Metric.RULE_METHODS, name, rule.methods().size());
-        gauge(Metric.RULE_PROBLEMS, name, rule.problems().size());
-        flag(Metric.RULE_INJECTING, name, rule.isInjecting());
-        for (FallbackCounts counts : rule.fallbacks()) {
-            Labels entry = name.add("fallback", counts.label);
-            counter(Metric.FALLBACK_CALLS_TOTAL, entry.add("outcome", "answered"), counts.answered.sum());
-            counter(Metric.FALLBACK_CALLS_TOTAL, entry.add("outcome", "failed"), counts.failed.sum());
-            counter(Metric.FALLBACK_CALLS_TOTAL, entry.add("outcome", "skipped"), counts.skipped.sum());
-        }
+        return value instanceof Collection ? ((Collection<?>) value).size() : ((Number) value).doubleValue();
     }
 
-    private void flag(Metric metric, Labels labels, boolean set) {
-        gauge(metric, labels, set ? 1 : 0);
+    private static String labelOf(Enum<?> state) {
+        return state.name().toLowerCase(ROOT);
     }
 
-    private void gauge(Metric metric, Labels labels, double value) {
-        gauges.computeIfAbsent(metric, first -> GaugeSnapshot.builder())
-                .dataPoint(new GaugeDataPointSnapshot(value, labels, null));
-    }
-
-    private void counter(Metric metric, Labels labels, long value) {
-        counters.computeIfAbsent(metric, first -> CounterSnapshot.builder())
-                .dataPoint(new CounterDataPointSnapshot((double) value, labels, null, 0));
-    }
-
-    private MetricSnapshots snapshots() {
-        MetricSnapshots.Builder all = MetricSnapshots.builder();
-        gauges.forEach((metric, points) -> all.metricSnapshot(metric.describe(points)));
-        counters.forEach((metric, points) -> all.metricSnapshot(metric.describe(points)));
-        summaries.forEach((metric, points) -> all.metricSnapshot(metric.describe(points)));
-        return all.build();
-    }
-
-    /** UTF-8 turns every half of a surrogate pair into "?", which would give two keys one series and void the scrape. */
+    /** Escapes unpaired surrogates. UTF-8 writes each as "?", and two keys with the same label fail the scrape. */
     private static String encodable(String text) {
         StringBuilder whole = new StringBuilder();
         text.codePoints().forEach(point -> {
