@@ -8,7 +8,7 @@ import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Scheduler;
-import dev.retrofuse.agent.http.HttpSwitch;
+import dev.retrofuse.agent.http.HttpLifecycle;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
 import dev.retrofuse.agent.status.Board;
@@ -32,9 +32,9 @@ final class Agent implements Weaver.Linker {
     private final Board board;
     private final Rules rules;
     private final Weaver weaver;
-    private final JmxSwitch jmx;
-    private final HttpSwitch http;
-    private final FleetSwitch fleet;
+    private final JmxLifecycle jmx;
+    private final HttpLifecycle http;
+    private final FleetLifecycle fleet;
     private final ConfigWatcher watcher;
     private final Thread exitHook;
     private boolean stopped;
@@ -45,9 +45,9 @@ final class Agent implements Weaver.Linker {
         board = new Board(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
         rules = new Rules(board, Scheduler.ofThisJvm());
         weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
-        jmx = new JmxSwitch(board, instrumentation);
-        http = new HttpSwitch(board);
-        fleet = new FleetSwitch(board);
+        jmx = new JmxLifecycle(board, instrumentation);
+        http = new HttpLifecycle(board);
+        fleet = new FleetLifecycle(board);
         watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
         exitHook = board.threads("retrofuse-exit").newThread(this::onExit);
     }
@@ -80,7 +80,7 @@ final class Agent implements Weaver.Linker {
                 watcher::stop,
                 jmx::stop,
                 http::stop,
-                () -> fleet.follow(null),
+                () -> fleet.apply(null),
                 // Not a method reference, which would load the class here, outside the try.
                 () -> ApiService.withdraw(),
                 weaver::stop)) {
@@ -117,13 +117,13 @@ final class Agent implements Weaver.Linker {
     private Config apply(Config config) {
         rules.apply(config);
         weaver.apply(Selector.allOf(config.rules));
-        jmx.catchUp();
+        jmx.refresh();
         if (config.http == null) {
             http.stop();
         } else {
             http.serve(config.http.host, config.http.port);
         }
-        fleet.follow(config.fleet);
+        fleet.apply(config.fleet);
         return config;
     }
 

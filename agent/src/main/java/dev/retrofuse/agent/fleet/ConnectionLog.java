@@ -2,7 +2,7 @@ package dev.retrofuse.agent.fleet;
 
 import dev.retrofuse.agent.jvm.Log;
 
-/** Says once that Redis has gone and once that it is back, however often it fails or flaps in between. */
+/** Logs once that Redis has gone and once that it is back, however often it fails or flaps in between. */
 final class ConnectionLog {
     private final RedisAddress address;
     private boolean warned;
@@ -19,12 +19,12 @@ final class ConnectionLog {
         }
     }
 
-    /** The connection has lasted, so losing it will be news again. */
-    void settled() {
+    /** The connection has stayed up for a while, so the next failure is logged again. */
+    void stable() {
         warned = false;
     }
 
-    /** True if this begins a new spell without Redis. */
+    /** Returns true for the first failure of an outage, which is the only one that is logged. */
     boolean failed(Throwable failure) {
         if (warned) {
             return false;

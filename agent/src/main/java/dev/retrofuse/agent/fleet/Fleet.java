@@ -41,14 +41,14 @@ public final class Fleet implements FleetView, Board.Observer {
     private final String group;
     private final Board board;
     private final Clock clock = Clock.SYSTEM;
-    private final Tally tally = new Tally();
+    private final PeerVotes peerVotes = new PeerVotes();
     private final OwnVotes ownVotes;
     private final Semaphore work = new Semaphore(0);
     private final ThreadFactory threads;
     private final Thread thread;
     private volatile Membership membership;
     private volatile boolean left;
-    private @Nullable RedisLink latestLink;
+    private @Nullable RedisSession latestSession;
 
     private Fleet(RedisAddress address, String group, int quorum, String voter, Board board) {
         this.group = group;
@@ -99,7 +99,7 @@ public final class Fleet implements FleetView, Board.Observer {
 
     @Override
     public void openIfQuorum(BreakerView breaker) {
-        int votes = tally.takeQuorum(breaker.name(), quorum(), clock.nanos());
+        int votes = peerVotes.takeQuorum(breaker.name(), quorum(), clock.nanos());
         if (votes > 0) {
             breaker.openForFleet(votes + (votes == 1 ? " other JVM has" : " other JVMs have") + " opened it");
         }
@@ -111,7 +111,7 @@ public final class Fleet implements FleetView, Board.Observer {
         if (transition.to != CircuitState.OPEN || breaker == null) {
             return;
         }
-        tally.spend(transition.breaker);
+        peerVotes.spend(transition.breaker);
         if (OWN_FAILURES.contains(transition.trigger) && !breaker.isObserved()) {
             Duration age = Duration.between(transition.time, Instant.now());
             Duration life = breaker.settings().resetTimeout.minus(age.isNegative() ? Duration.ZERO : age);
@@ -124,12 +124,12 @@ public final class Fleet implements FleetView, Board.Observer {
         if (left || ownVotes.isOwn(vote)) {
             return;
         }
-        tally.add(vote, expiresAt);
+        peerVotes.add(vote, expiresAt);
         // A key that this JVM has not used has no breaker yet. Its votes wait for openIfQuorum().
         BreakerView breaker = board.breaker(vote.breaker);
         if (breaker != null && (breaker.isForced() || breaker.read().state != CircuitState.CLOSED)) {
-            // Its own probe will be newer evidence than this vote.
-            tally.spend(vote.breaker);
+            // It is not closed, so its own next probe decides. This vote must not reopen it afterwards.
+            peerVotes.spend(vote.breaker);
         } else if (breaker != null) {
             openIfQuorum(breaker);
         }
@@ -139,25 +139,26 @@ public final class Fleet implements FleetView, Board.Observer {
         long retryMillis = FIRST_RETRY_MILLIS;
         while (!left) {
             Membership current = membership;
-            if (latestLink != null) {
-                // A full heap may have cut its closing short.
-                latestLink.close();
+            if (latestSession != null) {
+                // Close it again, in case an OutOfMemoryError interrupted the first attempt.
+                latestSession.close();
             }
-            try (RedisLink link = new RedisLink(current.address, group, current.quorum, clock, new Inbox())) {
-                latestLink = link;
-                link.open(current.address, threads);
-                serve(link, current);
+            try (RedisSession session =
+                    new RedisSession(current.address, group, current.quorum, clock, new SessionListener())) {
+                latestSession = session;
+                session.open(current.address, threads);
+                serve(session, current);
             } catch (InterruptedException leaving) {
                 return;
             } catch (Exception | LinkageError failure) {
                 current.connected = false;
-                if (holds(current) && current.log.failed(failure)) {
+                if (isCurrent(current) && current.log.failed(failure)) {
                     retryMillis = FIRST_RETRY_MILLIS;
                 }
             } finally {
                 current.connected = false;
             }
-            if (!holds(current)) {
+            if (!isCurrent(current)) {
                 retryMillis = FIRST_RETRY_MILLIS;
                 continue;
             }
@@ -168,23 +169,23 @@ public final class Fleet implements FleetView, Board.Observer {
         }
     }
 
-    private boolean holds(Membership current) {
+    private boolean isCurrent(Membership current) {
         return !left && membership == current;
     }
 
-    private void serve(RedisLink link, Membership current) throws InterruptedException, TimeoutException {
-        ownVotes.sendNew(link, clock);
+    private void serve(RedisSession session, Membership current) throws InterruptedException, TimeoutException {
+        ownVotes.sendNew(session, clock);
         current.connected = true;
         current.log.connected(group);
-        for (long nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS; holds(current); ) {
+        for (long nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS; isCurrent(current); ) {
             if (work.tryAcquire(nextHeartbeat - clock.nanos(), NANOSECONDS)) {
                 work.drainPermits();
-                link.checkStillListening();
-                ownVotes.sendNew(link, clock);
+                session.checkStillListening();
+                ownVotes.sendNew(session, clock);
             }
             if (clock.nanos() - nextHeartbeat >= 0) {
-                link.heartbeat();
-                current.log.settled();
+                session.heartbeat();
+                current.log.stable();
                 forgetExpired();
                 nextHeartbeat = clock.nanos() + HEARTBEAT_NANOS;
             }
@@ -192,11 +193,11 @@ public final class Fleet implements FleetView, Board.Observer {
     }
 
     private void forgetExpired() {
-        tally.dropExpired(clock.nanos());
+        peerVotes.dropExpired(clock.nanos());
         ownVotes.dropExpired(clock.nanos());
     }
 
-    /** What a reload can change within one group, and how connecting has gone since. */
+    /** The settings that a reload can change within one group, and the state of the connection that uses them. */
     private static final class Membership {
         final RedisAddress address;
         final int quorum;
@@ -210,7 +211,7 @@ public final class Fleet implements FleetView, Board.Observer {
         }
     }
 
-    private final class Inbox implements RedisLink.Listener {
+    private final class SessionListener implements RedisSession.Listener {
         @Override
         public void onVote(Vote vote, long expiresAt) {
             count(vote, expiresAt);

@@ -29,12 +29,12 @@ final class OwnVotes {
     }
 
     /** Sends those that have not gone over this connection, each for only the time that it has left. */
-    void sendNew(RedisLink link, Clock clock) {
+    void sendNew(RedisSession session, Clock clock) {
         dropExpired(clock.nanos());
         for (Cast cast : byBreaker.values()) {
-            if (cast.sentOver != link) {
-                link.send(cast.vote, Math.max(1, NANOSECONDS.toMillis(cast.expiresAt - clock.nanos())));
-                cast.sentOver = link;
+            if (cast.sentOver != session) {
+                session.send(cast.vote, Math.max(1, NANOSECONDS.toMillis(cast.expiresAt - clock.nanos())));
+                cast.sentOver = session;
             }
         }
     }
@@ -48,7 +48,7 @@ final class OwnVotes {
         final long expiresAt;
 
         @Nullable
-        RedisLink sentOver;
+        RedisSession sentOver;
 
         Cast(Vote vote, long expiresAt) {
             this.vote = vote;

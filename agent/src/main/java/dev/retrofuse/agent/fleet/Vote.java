@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One JVM's word that one breaker's dependency is down. */
+/** One JVM's report that one breaker's dependency is down. */
 final class Vote {
     /** Version, voter, the voter's serial number, and the breaker's name as it is. */
     private static final Pattern RECORD =

@@ -19,7 +19,7 @@ final class Endpoint {
 
     private final String host;
     private final HttpServer server;
-    private final Workers workers;
+    private final RequestExecutor executor;
     private final int port;
     private final List<Thread> threads;
 
@@ -28,10 +28,10 @@ final class Endpoint {
         // The JDK's server leaks its socket if the port is busy, and every reload tries again.
         new ServerSocket(port, 0, address).close();
         this.host = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-        workers = new Workers(board.threads("retrofuse-http"));
+        executor = new RequestExecutor(board.threads("retrofuse-http"));
         List<Thread> ofOtherServers = serverThreads();
         server = PrivateServer.create(new InetSocketAddress(address, port));
-        server.setExecutor(workers);
+        server.setExecutor(executor);
         server.createContext("/", new Routes(board, transitions, new HostCheck(this.host, address)));
         server.start();
         this.port = server.getAddress().getPort();
@@ -57,7 +57,7 @@ final class Endpoint {
     void stop() {
         server.stop(0);
         PrivateServer.closeSelector(server);
-        workers.stop();
+        executor.stop();
     }
 
     /** The server does not hand out its threads. They are daemons in the group of the thread that made it. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a loopback endpoint local. A web page can point its own domain at 127.0.0.1 and have the operator's browser
- * read the status, but the {@code Host} header then still names that domain. Any port will do, for tunnels.
+ * read the status, but the {@code Host} header then still names that domain. Any port is allowed, so tunnels work.
  */
 final class HostCheck {
     private final boolean loopback;
@@ -19,7 +19,7 @@ final class HostCheck {
                 Pattern.CASE_INSENSITIVE);
     }
 
-    /** Only browsers are at stake, and they always send the header. */
+    /** A request without the header is allowed: the check is against browsers, which always send it. */
     boolean allows(@Nullable String hostHeader) {
         return !loopback || hostHeader == null || local.matcher(hostHeader).matches();
     }

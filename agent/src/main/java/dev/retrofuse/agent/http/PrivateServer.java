@@ -44,7 +44,7 @@ public final class PrivateServer extends ClassLoader {
         }
     }
 
-    /** The dispatcher does this as it ends, unless it dies. Until it is done, a stopped server keeps its port. */
+    /** A stopped server keeps its port until its selector is closed, which a dispatcher that died has not done. */
     static void closeSelector(HttpServer server) {
         try {
             ((Selector) field(field(server, "server"), "selector")).close();
@@ -59,7 +59,7 @@ public final class PrivateServer extends ClassLoader {
         return field.get(owner);
     }
 
-    /** What the copy makes of {@code jdk.httpserver.maxConnections}. Each takes one of the app's file descriptors. */
+    /** The copy's {@code jdk.httpserver.maxConnections}. Each connection takes one of the app's file descriptors. */
     public static int connectionLimit(int configured) {
         return configured > 0 ? configured : MAX_CONNECTIONS;
     }

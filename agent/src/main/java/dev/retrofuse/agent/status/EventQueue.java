@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** What one observer has yet to hear. Its thread ends when there has been nothing to tell for a while. */
+/** The events that are waiting for one observer, and the thread that delivers them. It ends when idle. */
 final class EventQueue {
     private static final int MAX_EVENTS = 10_000;
 
@@ -26,7 +26,7 @@ final class EventQueue {
     }
 
     void announce(Transition transition) {
-        tell(() -> observer.onTransition(transition));
+        enqueue(() -> observer.onTransition(transition));
     }
 
     void membersChanged() {
@@ -37,7 +37,7 @@ final class EventQueue {
             changeQueued.set(false);
             observer.onMembersChanged();
         };
-        if (changeQueued.compareAndSet(false, true) && !tell(change)) {
+        if (changeQueued.compareAndSet(false, true) && !enqueue(change)) {
             changeQueued.set(false);
         }
     }
@@ -47,7 +47,7 @@ final class EventQueue {
         closed = true;
     }
 
-    private boolean tell(Runnable event) {
+    private boolean enqueue(Runnable event) {
         try {
             thread.execute(() -> deliver(event));
             return true;

@@ -2,7 +2,7 @@ package dev.retrofuse.agent.status;
 
 import java.util.concurrent.atomic.LongAdder;
 
-/** How often one fallback entry was reached, by what came of it. */
+/** How often one fallback entry answered, failed or was skipped. */
 public final class FallbackCounts {
     /** Its position and what it is: {@code 1: fetchFromReplica}. */
     public final String label;

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.status;
 
-/** This JVM's place in a fleet. */
+/** This JVM's membership of a fleet. */
 public interface FleetView {
     String group();
 
@@ -8,6 +8,6 @@ public interface FleetView {
 
     boolean isConnected();
 
-    /** Opens a breaker that has only just appeared, if the fleet has already voted for that. It waits for nothing. */
+    /** Opens a breaker that has only just appeared, if the fleet has already voted for that. It never blocks. */
     void openIfQuorum(BreakerView breaker);
 }

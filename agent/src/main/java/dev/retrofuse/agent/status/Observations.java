@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
-/** What it takes to choose thresholds. It covers every call that ran, also those that observe mode let through. */
+/** Statistics for choosing thresholds. They cover every call that ran, also those that observe mode let through. */
 public final class Observations {
     /** Eight buckets to each doubling, so a percentile is at most an eighth too high. */
     private static final int SUB_BITS = 3;
@@ -57,7 +57,7 @@ public final class Observations {
         return peakConcurrency.get();
     }
 
-    /** A time that this share (0 to 1) of the calls ended within; zero before the first call. */
+    /** The latency at this quantile (0 to 1), rounded up; zero before the first call. */
     public Duration latency(double quantile) {
         long wanted = (long) Math.ceil(calls() * quantile);
         long seen = 0;

@@ -1,4 +1,4 @@
-/** What observers may see and do: views of the breakers and rules, and the reload control. It holds only names. */
+/** What observers may see and do: views of the breakers and rules, and the reload control. It holds no app object. */
 @NullMarked
 package dev.retrofuse.agent.status;
 

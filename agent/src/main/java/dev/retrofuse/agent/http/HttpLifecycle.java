@@ -10,8 +10,8 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Starts, moves and stops the endpoint. It names no type of the JDK's server: some runtimes have none. */
-public final class HttpSwitch {
+/** Starts, moves and stops the endpoint. It names no type of the JDK's server, as some runtimes lack it. */
+public final class HttpLifecycle {
     private static final long CHECK_MILLIS = 1000;
 
     private final Board board;
@@ -20,12 +20,12 @@ public final class HttpSwitch {
     private @Nullable InetSocketAddress wanted;
     private boolean warned;
 
-    public HttpSwitch(Board board) {
+    public HttpLifecycle(Board board) {
         this.board = board;
         this.transitions = new TransitionCounts(board);
     }
 
-    /** Leaves a running endpoint alone if this is its address. One that could not start is tried again. */
+    /** Does nothing if the endpoint already runs at this address. If it could not start before, tries again. */
     public synchronized void serve(String host, int port) {
         InetSocketAddress address = InetSocketAddress.createUnresolved(host, port);
         if (!address.equals(wanted)) {
@@ -38,7 +38,7 @@ public final class HttpSwitch {
             if (started != null) {
                 board.addObserver(transitions);
                 InetSocketAddress kept = requireNonNull(wanted);
-                board.threads("retrofuse-http-keeper")
+                board.threads("retrofuse-http-watchdog")
                         .newThread(new LastingLoop("restarting HTTP", () -> keepServing(kept)))
                         .start();
             }
@@ -60,7 +60,7 @@ public final class HttpSwitch {
 
     private void start(String host, int port) {
         try {
-            Class.forName("com.sun.net.httpserver.HttpServer", false, HttpSwitch.class.getClassLoader());
+            Class.forName("com.sun.net.httpserver.HttpServer", false, HttpLifecycle.class.getClassLoader());
             Endpoint started = new Endpoint(host, port, board, transitions);
             endpoint = started;
             Log.info("dashboard at " + started.url() + " with /status and /metrics");
@@ -71,8 +71,8 @@ public final class HttpSwitch {
         }
     }
 
-    /** Replaces a server that has broken, on the same port, until this request for one is withdrawn. */
-    @SuppressWarnings("ReferenceEquality") // An equal address that is asked for later has a keeper of its own.
+    /** Restarts the server on the same port whenever it breaks, until it is stopped or given another address. */
+    @SuppressWarnings("ReferenceEquality") // A later start on an equal address has a watchdog of its own.
     private synchronized void keepServing(InetSocketAddress address) {
         try {
             while (wanted == address) {
@@ -95,12 +95,12 @@ public final class HttpSwitch {
         }
     }
 
-    /** The JDK's server makes threads that take after their maker, and on the app's they would keep the JVM alive. */
+    /** The server's threads are daemons only if a daemon creates them. Otherwise they would keep the JVM alive. */
     private void onOwnThread(String step, Runnable work) {
         try {
             CompletableFuture.runAsync(
                             work,
-                            task -> board.threads("retrofuse-http-switch")
+                            task -> board.threads("retrofuse-http-lifecycle")
                                     .newThread(task)
                                     .start())
                     .join();

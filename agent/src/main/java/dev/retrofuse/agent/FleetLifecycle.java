@@ -7,17 +7,17 @@ import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import org.jspecify.annotations.Nullable;
 
-/** Joins, changes and leaves the fleet as the config asks. Until one does, nothing of the fleet is loaded. */
-final class FleetSwitch {
+/** Joins, changes and leaves the fleet as the config asks. No fleet class loads until a config has one. */
+final class FleetLifecycle {
     private final Board board;
     private @Nullable FleetSpec joined;
     private @Nullable Fleet fleet;
 
-    FleetSwitch(Board board) {
+    FleetLifecycle(Board board) {
         this.board = board;
     }
 
-    void follow(@Nullable FleetSpec wanted) {
+    void apply(@Nullable FleetSpec wanted) {
         if (wanted != null && joined != null && wanted.isSameAs(joined)) {
             return;
         }

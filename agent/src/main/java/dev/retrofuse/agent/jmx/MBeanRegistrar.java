@@ -35,45 +35,45 @@ import javax.management.openmbean.SimpleType;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps an MBean server's {@code dev.retrofuse} domain in step with the board. */
-public final class Jmx implements Board.Observer {
+public final class MBeanRegistrar implements Board.Observer {
     private static final String TRANSITION = "dev.retrofuse.transition";
     private static final MBeanNotificationInfo NOTIFICATIONS = new MBeanNotificationInfo(
             new String[] {TRANSITION}, Notification.class.getName(), "The breaker has changed state");
 
-    /** With keys coming and going on every call, keeping up with each one would take a core. */
+    /** Batches changes. If every call adds or evicts a key, an update for each would keep a core busy. */
     private static final long PAUSE_AFTER_CHANGE_MILLIS = 50;
 
     private final MBeanServer server;
     private final Board board;
 
-    /** By the breaker, rule or board that each shows. */
+    /** The keys are the breakers, rules and board that the MBeans represent. */
     private final IdentityHashMap<Object, Registration> registered = new IdentityHashMap<>();
 
     private long notificationsSent;
     private boolean stopped;
 
-    private Jmx(MBeanServer server, Board board) {
+    private MBeanRegistrar(MBeanServer server, Board board) {
         this.server = server;
         this.board = board;
     }
 
     /** @param server an {@code MBeanServer}; the caller cannot name that type, which some runtimes lack */
-    public static Jmx start(Object server, Board board) {
-        Jmx jmx = new Jmx((MBeanServer) server, board);
-        board.addObserver(jmx);
-        jmx.catchUp();
-        return jmx;
+    public static MBeanRegistrar start(Object server, Board board) {
+        MBeanRegistrar registrar = new MBeanRegistrar((MBeanServer) server, board);
+        board.addObserver(registrar);
+        registrar.refresh();
+        return registrar;
     }
 
     public synchronized void stop() {
         stopped = true;
         board.removeObserver(this);
-        catchUp();
+        refresh();
     }
 
     @Override
     public void onMembersChanged() {
-        catchUp();
+        refresh();
         LockSupport.parkNanos(MILLISECONDS.toNanos(PAUSE_AFTER_CHANGE_MILLIS));
     }
 
@@ -84,7 +84,7 @@ public final class Jmx implements Board.Observer {
         synchronized (this) {
             BreakerView breaker = board.breaker(transition.breaker);
             if (breaker != null && !registered.containsKey(breaker)) {
-                catchUp();
+                refresh();
             }
             registration = registered.get(breaker);
             sequence = ++notificationsSent;
@@ -99,7 +99,7 @@ public final class Jmx implements Board.Observer {
     }
 
     /** Removes before it adds, so the server never has more keys than {@code max-keys}, or two MBeans of one name. */
-    public synchronized void catchUp() {
+    public synchronized void refresh() {
         Set<Object> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
         if (!stopped) {
             wanted.add(board);

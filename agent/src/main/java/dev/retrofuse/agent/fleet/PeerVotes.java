@@ -6,11 +6,11 @@ import java.util.Map;
 
 /**
  * The other JVMs' live votes: for each breaker, each voter's latest. A vote is <i>spent</i> once this JVM has acted on
- * it, or has had the chance to find out better by its own probe. Spent votes are kept until they expire, so that reading
+ * it, or its breaker was open anyway and will probe by itself. Spent votes are kept until they expire, so that reading
  * them again after a reconnection does not revive them.
  */
-final class Tally {
-    /** What is read from Redis is data, and must not be able to fill the heap. */
+final class PeerVotes {
+    /** Anybody may have written to Redis, so what is read from it must not be able to fill the heap. */
     private static final int MAX_VOTES = 50_000;
 
     private final Map<String, Map<String, Counted>> byBreaker = new HashMap<>();

@@ -1,23 +1,23 @@
 package dev.retrofuse.agent;
 
 import dev.retrofuse.agent.bridge.Bridge;
-import dev.retrofuse.agent.jmx.Jmx;
+import dev.retrofuse.agent.jmx.MBeanRegistrar;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
-/** Starts JMX once somebody else has made the platform MBean server. It names no JMX type: some runtimes have none. */
-final class JmxSwitch {
+/** Starts JMX once the app has made the platform MBean server. It names no JMX type, as some runtimes lack JMX. */
+final class JmxLifecycle {
     private static final String FACTORY = "java.lang.management.ManagementFactory";
 
     private final Board board;
     private final Instrumentation instrumentation;
-    private @Nullable Jmx jmx;
+    private @Nullable MBeanRegistrar registrar;
     private boolean stopped;
 
-    JmxSwitch(Board board, Instrumentation instrumentation) {
+    JmxLifecycle(Board board, Instrumentation instrumentation) {
         this.board = board;
         this.instrumentation = instrumentation;
     }
@@ -36,18 +36,18 @@ final class JmxSwitch {
         }
     }
 
-    /** So that the MBeans match the config by the time a reload returns. */
-    synchronized void catchUp() {
-        if (jmx != null) {
-            jmx.catchUp();
+    /** Updates the MBeans now, so that they match the config by the time a reload returns. */
+    synchronized void refresh() {
+        if (registrar != null) {
+            registrar.refresh();
         }
     }
 
     synchronized void stop() {
         stopped = true;
         Bridge.awaitPlatformServer(null);
-        if (jmx != null) {
-            jmx.stop();
+        if (registrar != null) {
+            registrar.stop();
         }
     }
 
@@ -67,8 +67,8 @@ final class JmxSwitch {
     private synchronized void serve(Object server) {
         Bridge.awaitPlatformServer(null);
         try {
-            if (jmx == null && !stopped) {
-                jmx = Jmx.start(server, board);
+            if (registrar == null && !stopped) {
+                registrar = MBeanRegistrar.start(server, board);
             }
         } catch (Throwable fault) {
             Log.fault("starting JMX", fault);

@@ -28,7 +28,7 @@ import redis.clients.jedis.resps.Tuple;
  * <p>A vote expires by Redis's clock. This class turns that into a time on the JVM's monotonic clock, so neither a wrong
  * wall clock nor a message that was read late can prolong a vote.
  */
-final class RedisLink implements AutoCloseable {
+final class RedisSession implements AutoCloseable {
     /**
      * Stores and broadcasts a vote, unless it is stored already. Past twice the quorum in one second, more votes for
      * a breaker would change nothing, and broadcasting each to every member would grow with the square of the fleet.
@@ -66,7 +66,7 @@ final class RedisLink implements AutoCloseable {
 
     private volatile @Nullable Throwable listeningFailure;
 
-    RedisLink(RedisAddress address, String group, int quorum, Clock clock, Listener listener) {
+    RedisSession(RedisAddress address, String group, int quorum, Clock clock, Listener listener) {
         // In braces, the group keeps a script's keys together behind a sharding proxy.
         this.prefix = "retrofuse:1:{" + encode(group) + "}:";
         // Redis shares channels between its databases.
@@ -87,7 +87,7 @@ final class RedisLink implements AutoCloseable {
         awaitReply();
         for (Tuple stored : commands()
                 .zrangeByScoreWithScores(prefix + "votes", (double) now, Double.POSITIVE_INFINITY, 0, MAX_VOTES_READ)) {
-            take(stored.getElement(), (long) stored.getScore());
+            deliver(stored.getElement(), (long) stored.getScore());
         }
     }
 
@@ -99,7 +99,7 @@ final class RedisLink implements AutoCloseable {
                         Arrays.asList(vote.record(), String.valueOf(millis), channel, String.valueOf(2L * quorum)));
     }
 
-    /** Proves both connections, since one that has silently died would look just like a healthy fleet. */
+    /** Tests both connections. One that has died silently delivers no votes, which looks like a healthy fleet. */
     void heartbeat() throws InterruptedException, TimeoutException {
         readRedisClock();
         subscriber.ping();
@@ -157,7 +157,7 @@ final class RedisLink implements AutoCloseable {
         listener.onBroken();
     }
 
-    private void take(String record, long expiryMillis) {
+    private void deliver(String record, long expiryMillis) {
         Vote vote = Vote.parse(record);
         long now = clock.nanos();
         long millisLeft = expiryMillis - NANOSECONDS.toMillis(now + clockOffset);
@@ -197,7 +197,7 @@ final class RedisLink implements AutoCloseable {
         public void onMessage(String from, String message) {
             Matcher parts = MESSAGE.matcher(message);
             if (parts.matches()) {
-                take(parts.group(2), Long.parseLong(parts.group(1)));
+                deliver(parts.group(2), Long.parseLong(parts.group(1)));
             }
         }
     }

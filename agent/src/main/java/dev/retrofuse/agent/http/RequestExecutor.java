@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadPoolExecutor;
  * A thread for each request in progress. A client that stalls keeps its thread, so past a limit the oldest request is
  * interrupted, which closes its connection. The newest is thus always served, and nothing waits in a queue.
  */
-final class Workers implements Executor {
+final class RequestExecutor implements Executor {
     private static final int MAX_REQUESTS = 32;
 
     /** Leaves room for threads that have been interrupted and have yet to end. Beyond it a connection is closed. */
@@ -23,7 +23,7 @@ final class Workers implements Executor {
     private final ExecutorService pool;
     private final Deque<Thread> busy = new ArrayDeque<>();
 
-    Workers(ThreadFactory threads) {
+    RequestExecutor(ThreadFactory threads) {
         pool = new ThreadPoolExecutor(0, MAX_THREADS, 30, SECONDS, new SynchronousQueue<>(), threads);
     }
 
