@@ -94,7 +94,7 @@ public final class Child implements AutoCloseable {
 
     /** Waits for the text on stdout or stderr, since servers differ in where they log. */
     public Child awaitLog(String text) {
-        awaitWhileAlive(() -> out().contains(text) || err().contains(text), PATIENCE);
+        awaitWhileAlive(() -> out().contains(text) || err().contains(text));
         return this;
     }
 
@@ -103,7 +103,7 @@ public final class Child implements AutoCloseable {
         int before = out().length();
         process.getOutputStream().write((line + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();
-        awaitWhileAlive(() -> out().indexOf('\n', before) >= 0, PATIENCE);
+        awaitWhileAlive(() -> out().indexOf('\n', before) >= 0);
         return out().substring(before).lines().findFirst().orElseThrow();
     }
 
@@ -129,6 +129,10 @@ public final class Child implements AutoCloseable {
     @Override
     public String toString() {
         return "stdout:\n" + out() + "stderr:\n" + err();
+    }
+
+    private void awaitWhileAlive(BooleanSupplier condition) {
+        awaitWhileAlive(condition, PATIENCE);
     }
 
     private void awaitWhileAlive(BooleanSupplier condition, Duration patience) {
