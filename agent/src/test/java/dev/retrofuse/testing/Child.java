@@ -116,7 +116,7 @@ public final class Child implements AutoCloseable {
     /** Ends it with SIGTERM, so that shutdown hooks run and the agent's log is complete. */
     public Child terminate() {
         process.toHandle().destroy();
-        awaitWhileAlive(() -> !process.isAlive());
+        awaitWhileAlive(() -> !process.isAlive(), PATIENCE);
         return this;
     }
 
