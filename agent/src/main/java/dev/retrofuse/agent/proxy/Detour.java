@@ -19,8 +19,11 @@ final class Detour extends Activation {
         this.skipsBody = true;
     }
 
-    /** Guards the call outside all the proxy's interceptors. */
-    static Detour aroundProxy(Guard guard, Interception.StandIns standIns, boolean reachesBean) {
+    /**
+     * Guards the call outside all the proxy's interceptors. With {@code Detour} as the return type, verifying a caller
+     * would load the bridge, which {@code check} runs without.
+     */
+    static Activation aroundProxy(Guard guard, Interception.StandIns standIns, boolean reachesBean) {
         Interception.Interceptors all = new Interception.Interceptors() {
             @Override
             public @Nullable Object proceed(Call call, BeanCall bean) throws Throwable {
