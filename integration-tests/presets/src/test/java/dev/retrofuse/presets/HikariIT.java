@@ -12,6 +12,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.InetAddress;

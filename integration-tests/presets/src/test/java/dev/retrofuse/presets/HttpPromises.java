@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retrofuse.CircuitOpenException;
+import dev.retrofuse.testing.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -11,6 +11,7 @@ import dev.retrofuse.BreakerRegistry;
 import dev.retrofuse.CallRejectedException;
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.io.InputStream;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.InetAddress;

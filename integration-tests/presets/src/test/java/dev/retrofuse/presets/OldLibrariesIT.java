@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
+import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.Sources;
 import java.io.File;
 import java.nio.file.Files;

@@ -2,6 +2,7 @@ package dev.retrofuse.presets;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Needs;
+import dev.retrofuse.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
