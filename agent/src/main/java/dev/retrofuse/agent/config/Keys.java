@@ -21,10 +21,11 @@ enum Keys {
     RULE(
             "in a rule",
             "preset name method set-up once-per mode breaker key record-exceptions ignore-exceptions record-results"
-                    + " reject-with timeout timeout-mode retry idempotency inject fallbacks requires"),
+                    + " reject-with timeout timeout-mode retry hedge idempotency inject fallbacks requires"),
     REQUIRES("under requires", "library versions needs"),
     EXCEPTION("in an exception entry", "type when"),
     RETRY("under retry", "attempts delay max-delay budget"),
+    HEDGE("under hedge", "delay budget"),
     IDEMPOTENCY("under idempotency", "key ttl max-entries"),
     INJECT("under inject", "rate delay exception"),
     FALLBACK("in a fallback", "method breaker last-good value"),

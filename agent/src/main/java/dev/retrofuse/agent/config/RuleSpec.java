@@ -44,6 +44,7 @@ public final class RuleSpec {
     public final @Nullable Duration timeout;
     public final TimeoutMode timeoutMode;
     public final @Nullable RetrySpec retry;
+    public final @Nullable HedgeSpec hedge;
     public final @Nullable CacheSpec idempotency;
     public final @Nullable InjectSpec inject;
     public final List<FallbackSpec> fallbacks;
@@ -80,6 +81,7 @@ public final class RuleSpec {
                 : TimeoutMode.INTERRUPT;
         section.needs("timeout-mode", section.has("timeout"), "timeout");
         retry = section.section("retry", Keys.RETRY, RetrySpec::new);
+        hedge = section.section("hedge", Keys.HEDGE, HedgeSpec::new);
         idempotency = section.section("idempotency", Keys.IDEMPOTENCY, cache -> new CacheSpec(cache, "ttl", "24h"));
         section.optional("inject", RuleSpec::refuseEmptyInject);
         inject = section.section("inject", Keys.INJECT, InjectSpec::new);
@@ -131,7 +133,7 @@ public final class RuleSpec {
 
     /** An object that stands for one request remembers how it went, whatever the agent would do or answer instead. */
     private void refuseSecondAnswers() {
-        for (String unfit : Arrays.asList("retry", "idempotency", "fallbacks")) {
+        for (String unfit : Arrays.asList("retry", "hedge", "idempotency", "fallbacks")) {
             if (section.has(unfit)) {
                 section.refuse(
                         unfit,

@@ -66,6 +66,9 @@ class ConfigErrorsTest {
             {method: a.B#c, idempotency: {ttl: 1h}}           | missing key "key"
             {method: a.B#c, timeout-mode: abandon}            | timeout-mode: has no effect without timeout
             {method: a.B#c, retry: {maxAttempts: 3}}          | ours is "attempts" under retry
+            {method: a.B#c, hedge: {budget: 5%}}              | missing key "delay", as in delay: 100ms
+            {method: a.B#c, hedge: {delay: 0}}                | delay: must be longer than 0
+            {method: a.B#c, hedge: {delay: 1s}, once-per: this} | hedge: cannot work with "once-per: this"
             {method: a.B#c, record-results: {result.code: 5xx}} | write the range as 500..599
             {method: a.B#c, fallbacks: [replica]}             | each entry is one of "method: name"
             {method: a.B#c, fallbacks: {method: d, value: 0}} | exactly one of method, last-good and value

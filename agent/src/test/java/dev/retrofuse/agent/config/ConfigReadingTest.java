@@ -189,6 +189,21 @@ class ConfigReadingTest {
     }
 
     @Test
+    void aHedgeHasABudgetUnlessOneIsWritten() throws ConfigException {
+        var rules = Configs.read("""
+                protect:
+                  - {method: a.B#c, hedge: {delay: 100ms}}
+                  - {method: a.B#d, hedge: {delay: 2s, budget: 25%}}
+                  - {method: a.B#e}
+                """).rules;
+
+        assertThat(rules.get(0).hedge.delay).hasMillis(100);
+        assertThat(rules.get(0).hedge.budget).isEqualTo(10);
+        assertThat(rules.get(1).hedge.budget).isEqualTo(25);
+        assertThat(rules.get(2).hedge).isNull();
+    }
+
+    @Test
     void tenThousandRulesAreWithinTheLimits() throws ConfigException {
         String rules = IntStream.range(0, 10_000)
                 .mapToObj(i ->
