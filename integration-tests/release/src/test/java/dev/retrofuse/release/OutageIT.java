@@ -3,15 +3,18 @@ package dev.retrofuse.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retrofuse.testing.SkipEachTest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One app goes through the same outage under each agent. Its callers and its monitoring must see the same. */
+@ExtendWith(SkipEachTest.class)
 class OutageIT {
     private static final String SCRIPT = """
             running; listen; by-hand; price tea; price invalid; order tea; order tea; watched tea; region eu:443

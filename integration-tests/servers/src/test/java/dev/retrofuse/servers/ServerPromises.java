@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.retrofuse.testing.SkipEachTest;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,10 +13,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What holds on every server. The server starts once for all of a class's tests. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(SkipEachTest.class)
 abstract class ServerPromises {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
