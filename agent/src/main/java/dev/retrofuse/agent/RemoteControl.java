@@ -3,7 +3,7 @@ package dev.retrofuse.agent;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.ConfigException;
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.jvm.Mailbox;
 import dev.retrofuse.agent.jvm.Mailbox.Kind;

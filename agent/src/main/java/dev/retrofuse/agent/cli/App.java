@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.cli;
 
-import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.io.Closeable;
 import java.io.File;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.Mode;
-import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.guard.Scheduler;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.Rules;

@@ -1,5 +1,12 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.expr.MethodName;
+import dev.retrofuse.agent.config.read.Section;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,9 +26,9 @@ final class BreakerNames {
         this.errors = errors;
     }
 
-    void declare(BreakerSpec breaker, int line) {
+    void declare(BreakerSpec breaker, Location location) {
         if (breaker.name.isEmpty() || declared.putIfAbsent(breaker.name, breaker) != null) {
-            errors.add(line, "breakers: each breaker needs a name of its own");
+            errors.add(location, "breakers: each breaker needs a name of its own");
         }
     }
 
@@ -32,12 +39,12 @@ final class BreakerNames {
         RuleSpec namesake = rules.putIfAbsent(rule.name, rule);
         if (namesake != null) {
             errors.add(
-                    rule.section.lineOf("name"),
-                    "the rule on line " + namesake.section.line + " is also named " + Mistake.quote(rule.name)
+                    rule.section.locationOf("name"),
+                    "the rule on line " + namesake.section.location.line + " is also named " + quote(rule.name)
                             + "; give each its own \"name\"");
             return;
         }
-        use(rule, rule.section, rule.breaker, () -> BreakerSpec.defaultPrimary(rule.breaker, errors));
+        use(rule, rule.section, rule.breaker, () -> BreakerSpec.defaultPrimary(rule.breaker, rule.section));
         for (FallbackSpec entry : rule.fallbacks) {
             MethodName method = entry.method;
             if (method != null) {
@@ -45,7 +52,7 @@ final class BreakerNames {
                         rule,
                         entry.section,
                         entry.breaker,
-                        () -> BreakerSpec.defaultFallback(entry.breaker, method.text, errors));
+                        () -> BreakerSpec.defaultFallback(entry.breaker, method.text, entry.section));
             }
         }
     }
@@ -60,22 +67,22 @@ final class BreakerNames {
         if (!user.has("breaker")) {
             if (declared.containsKey(name) || defaults.putIfAbsent(name, byDefault.get()) != null) {
                 errors.add(
-                        user.line,
-                        "this gets a default breaker named " + Mistake.quote(name) + ", but that name is taken; add "
-                                + Mistake.quote("breaker: " + name) + " to use a declared one, or rename it");
+                        user.location,
+                        "this gets a default breaker named " + quote(name) + ", but that name is taken; add "
+                                + quote("breaker: " + name) + " to use a declared one, or rename it");
             }
             return;
         }
         if (!declared.containsKey(name) && !user.isWrong("breaker")) {
             String suggestion = errors.isFull() ? "" : Spelling.suggestion(name, declared.keySet());
-            user.refuse("breaker", Mistake.quote(name) + " is not declared under \"breakers\"" + suggestion);
+            user.refuse("breaker", quote(name) + " is not declared under \"breakers\"" + suggestion);
         }
         RuleSpec other = rule.mode == Mode.OFF ? null : firstUser.putIfAbsent(name, rule);
         if (other != null && other.mode != rule.mode) {
             user.refuse(
                     "breaker",
-                    "observing and enforcing rules cannot share " + Mistake.quote(name) + "; rule "
-                            + Mistake.quote(other.name) + " has mode " + other.mode);
+                    "observing and enforcing rules cannot share " + quote(name) + "; rule " + quote(other.name)
+                            + " has mode " + other.mode);
         }
     }
 }

@@ -1,5 +1,12 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -59,16 +66,16 @@ public final class BreakerSpec {
         checkTogether(section, byRate, section.has("max-concurrent") || section.has("rate-limit"));
     }
 
-    static BreakerSpec defaultPrimary(String name, Errors errors) {
-        return new BreakerSpec(name, "", nothing(errors), "5", "30s");
+    static BreakerSpec defaultPrimary(String name, Section user) {
+        return new BreakerSpec(name, "", nothing(user), "5", "30s");
     }
 
-    static BreakerSpec defaultFallback(String name, String method, Errors errors) {
-        return new BreakerSpec(name, method, nothing(errors), "3", "60s");
+    static BreakerSpec defaultFallback(String name, String method, Section user) {
+        return new BreakerSpec(name, method, nothing(user), "3", "60s");
     }
 
-    private static Section nothing(Errors errors) {
-        return new Section(Node.scalar(Mistake.NO_LINE, "", false), Keys.BREAKER, errors);
+    private static Section nothing(Section user) {
+        return new Section(Node.scalar(user.location, "", false), Keys.BREAKER, user.errors);
     }
 
     private void checkTogether(Section section, boolean byRate, boolean limited) {
@@ -93,7 +100,7 @@ public final class BreakerSpec {
     private static double failureRate(Node node) {
         double percent = Scalars.percent(node);
         if (percent < 1) {
-            throw new Mistake("must be at least 1%");
+            throw new InvalidValueException("must be at least 1%");
         }
         return percent;
     }
@@ -108,7 +115,7 @@ public final class BreakerSpec {
             Matcher count = CALLS.matcher(text);
             boolean counted = count.matches();
             if (counted && count.group(2) == null) {
-                throw new Mistake(text + " needs a unit; write \"" + text + " calls\" or " + text + "s");
+                throw new InvalidValueException(text + " needs a unit; write \"" + text + " calls\" or " + text + "s");
             }
             calls = counted ? Scalars.count(count.group(1), MAX_WINDOW_CALLS) : 1;
             time = counted ? null : Scalars.positiveDuration(text);
@@ -123,7 +130,7 @@ public final class BreakerSpec {
         private Rate(Node node) {
             Matcher rate = RATE.matcher(node.text());
             if (!rate.matches()) {
-                throw new Mistake("expected a rate such as 100/s or 20/5m, found " + Mistake.quote(node.text()));
+                throw new InvalidValueException("expected a rate such as 100/s or 20/5m, found " + quote(node.text()));
             }
             String per = rate.group(2);
             calls = Scalars.count(rate.group(1), Integer.MAX_VALUE);

@@ -1,5 +1,9 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.expr.ValuePath;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

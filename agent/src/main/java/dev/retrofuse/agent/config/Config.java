@@ -1,5 +1,13 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -60,7 +68,8 @@ public final class Config {
         for (Node.Entry entry : breakers.entries()) {
             file.parse(entry.key, entry.value, node -> {
                 names.declare(
-                        new BreakerSpec(entry.key.trim(), new Section(node, Keys.BREAKER, file.errors)), entry.line);
+                        new BreakerSpec(entry.key.trim(), new Section(node, Keys.BREAKER, file.errors)),
+                        entry.location);
                 return node;
             });
         }
@@ -69,18 +78,18 @@ public final class Config {
 
     private static Node refuseNothing(Node rules) {
         if (rules.isNull()) {
-            throw new Mistake("has no rules; write \"protect: []\" if that is meant");
+            throw new InvalidValueException("has no rules; write \"protect: []\" if that is meant");
         }
         return rules;
     }
 
     private static RuleSpec readRule(Node node, Mode mode, Errors errors, int position) {
         if (position > MAX_RULES) {
-            throw new Mistake("over the limit of 10,000 rules");
+            throw new InvalidValueException("over the limit of 10,000 rules");
         }
         if (node.isScalar()) {
-            throw new Mistake("each rule starts with \"- method: \", with a space after the colon; found "
-                    + Mistake.quote(node.raw()));
+            throw new InvalidValueException(
+                    "each rule starts with \"- method: \", with a space after the colon; found " + quote(node.raw()));
         }
         return new RuleSpec(new Section(node, Keys.RULE, errors), mode);
     }
@@ -89,7 +98,7 @@ public final class Config {
         try {
             return folder.resolve(entry).normalize();
         } catch (InvalidPathException e) {
-            throw new Mistake(Mistake.quote(entry) + " is not a file name on this system: " + e.getReason());
+            throw new InvalidValueException(quote(entry) + " is not a file name on this system: " + e.getReason());
         }
     }
 }

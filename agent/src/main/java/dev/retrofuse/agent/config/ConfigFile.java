@@ -1,9 +1,12 @@
 package dev.retrofuse.agent.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.TreeReader;
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,9 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** A config file's bytes at one moment. Two are equal if the bytes are, which is how a change is noticed. */
 public final class ConfigFile {
@@ -56,48 +57,15 @@ public final class ConfigFile {
     Config parse(Variables variables) throws ConfigException {
         Errors errors = new Errors(path.toString());
         try {
-            Section file = new Section(tree(variables, errors), Keys.FILE, errors);
+            Section file = new Section(TreeReader.read(path.toString(), bytes, variables, errors), Keys.FILE, errors);
             Config config = new Config(file, path.toAbsolutePath().resolveSibling("."));
             if (errors.count() == 0) {
                 return config;
             }
-        } catch (Mistake mistake) {
-            errors.add(mistake.line, String.valueOf(mistake.getMessage()));
+        } catch (InvalidValueException e) {
+            errors.add(e.locationOr(new Location(path.toString(), 1)), String.valueOf(e.getMessage()));
         }
-        throw errors.toException();
-    }
-
-    Node tree(Variables variables, Errors errors) {
-        TreeBuilder tree = new TreeBuilder(variables, errors);
-        try {
-            String text = text();
-            if (path.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
-                JsonSyntax.read(text, tree);
-            } else {
-                YamlSyntax.read(text, tree);
-            }
-        } catch (IOException undecodable) {
-            String lenient = new String(bytes, UTF_8);
-            throw new Mistake(
-                    YamlSyntax.lineOf(lenient, lenient.indexOf('\uFFFD')), "not valid UTF-8; save the file as UTF-8");
-        }
-        Node root = tree.root();
-        if (root == null || root.isNull()) {
-            throw new Mistake(
-                    1, "the file is empty; the smallest config is protect: [{method: com.acme.PriceClient#fetch}]");
-        }
-        return root;
-    }
-
-    /** With every line ended by a line feed. Joining a stream of lines would hold each as an object of its own. */
-    private String text() throws IOException {
-        StringBuilder text = new StringBuilder(bytes.length + 1);
-        try (BufferedReader reader = new BufferedReader(new UnicodeReader(new ByteArrayInputStream(bytes)))) {
-            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-                text.append(line).append('\n');
-            }
-        }
-        return text.toString();
+        throw new ConfigException(errors.report());
     }
 
     @Override

@@ -1,5 +1,12 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.expr.Condition;
+import dev.retrofuse.agent.config.expr.NamePattern;
+import dev.retrofuse.agent.config.expr.ValuePath;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.Collections;
 import java.util.List;
 

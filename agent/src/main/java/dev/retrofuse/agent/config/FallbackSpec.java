@@ -1,5 +1,13 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.expr.MethodName;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,25 +30,27 @@ public final class FallbackSpec {
 
     FallbackSpec(Node node, String rule, int position, Errors errors) {
         if (node.isScalar()) {
-            throw new Mistake(
+            throw new InvalidValueException(
                     "each entry is one of \"method: name\", \"value: ...\" or \"last-good: {key: args}\"; found "
-                            + Mistake.quote(node.raw()));
+                            + quote(node.raw()));
         }
         int errorsBefore = errors.count();
         this.position = position;
         section = new Section(node, Keys.FALLBACK, errors);
         method = section.optional("method", name -> MethodName.parse(name.text()));
         lastGood = section.section("last-good", Keys.LAST_GOOD, cache -> new CacheSpec(cache, "max-age", "10m"));
-        valueJson = section.optional("value", value -> JsonSyntax.write(value));
+        valueJson = section.optional("value", Node::toJson);
         if (method != null && rule.length() > MAX_RULE_NAME) {
-            throw new Mistake("a fallback's breaker is named after its rule; give the rule a \"name\" of at most "
-                    + MAX_RULE_NAME + " characters");
+            throw new InvalidValueException(
+                    "a fallback's breaker is named after its rule; give the rule a \"name\" of at most " + MAX_RULE_NAME
+                            + " characters");
         }
         breaker = method == null ? "" : section.orDefault("breaker", Node::text, rule + ".fallback-" + position);
         section.needs("breaker", section.has("method"), "method");
         if (Stream.of("method", "last-good", "value").filter(section::has).count() != 1
                 && errors.count() == errorsBefore) {
-            throw new Mistake("an entry has exactly one of method, last-good and value; start each entry with \"- \"");
+            throw new InvalidValueException(
+                    "an entry has exactly one of method, last-good and value; start each entry with \"- \"");
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.io.UnsupportedEncodingException;
 import java.net.URL;
 import java.net.URLDecoder;
@@ -44,8 +48,9 @@ public final class FleetSpec {
         private Server(String url) {
             Matcher parts = URL.matcher(url);
             if (!parts.matches()) {
-                throw new Mistake("expected redis://host or rediss://host, in full redis://user:password@host:6379/0"
-                        + "; inside {} put it in quotes");
+                throw new InvalidValueException(
+                        "expected redis://host or rediss://host, in full redis://user:password@host:6379/0"
+                                + "; inside {} put it in quotes");
             }
             this.url = url;
             tls = !parts.group(1).isEmpty();
@@ -63,7 +68,7 @@ public final class FleetSpec {
             try {
                 return text.isEmpty() ? null : URLDecoder.decode(text.replace("+", "%2B"), "UTF-8");
             } catch (UnsupportedEncodingException | IllegalArgumentException e) {
-                throw new Mistake("write a \"%\" in the user or password as %25");
+                throw new InvalidValueException("write a \"%\" in the user or password as %25");
             }
         }
 

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
 import java.time.Duration;
 
 /** The settings under {@code hedge}. */

@@ -1,5 +1,10 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.regex.Pattern;
 
 /** The settings under {@code http}. */
@@ -21,8 +26,8 @@ public final class HttpSpec {
     private static String host(Node node) {
         String text = node.text();
         if (!HOST.matcher(text).matches()) {
-            throw new Mistake(
-                    "expected a name or an address alone, such as 127.0.0.1 or 0.0.0.0, found " + Mistake.quote(text));
+            throw new InvalidValueException(
+                    "expected a name or an address alone, such as 127.0.0.1 or 0.0.0.0, found " + quote(text));
         }
         return text;
     }
@@ -30,8 +35,8 @@ public final class HttpSpec {
     private static int port(Node node) {
         String text = node.text();
         if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > MAX_PORT) {
-            throw new Mistake("expected a number from 1 to " + MAX_PORT + ", or 0 for any free port, found "
-                    + Mistake.quote(text));
+            throw new InvalidValueException(
+                    "expected a number from 1 to " + MAX_PORT + ", or 0 for any free port, found " + quote(text));
         }
         return Integer.parseInt(text);
     }

@@ -1,8 +1,15 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.syntax.Node;
+import dev.retrofuse.agent.config.syntax.TreeReader;
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -33,38 +40,22 @@ final class Presets {
         String written = preset.text();
         for (String name : NAMES) {
             if (Spelling.fold(name).equals(Spelling.fold(written))) {
-                return onLine(preset.line, read(name)).entries();
+                return read(name).inheritedAt(preset.location).entries();
             }
         }
         String suggestion = Spelling.suggestion(written, NAMES);
-        throw new Mistake("there is no preset " + Mistake.quote(written)
+        throw new InvalidValueException("there is no preset " + quote(written)
                 + (suggestion.isEmpty() ? "; the presets are " + String.join(", ", NAMES) : suggestion));
     }
 
     private static Node read(String name) {
         String file = "presets/" + name + ".yaml";
-        TreeBuilder tree = new TreeBuilder(Variables.ofThisJvm(), new Errors(file));
         try (BufferedReader reader = new BufferedReader(
                 new InputStreamReader(requireNonNull(Presets.class.getResourceAsStream(file), file), UTF_8))) {
-            YamlSyntax.read(reader.lines().collect(Collectors.joining("\n", "", "\n")), tree);
+            byte[] bytes = reader.lines().collect(Collectors.joining("\n")).getBytes(UTF_8);
+            return TreeReader.read(file, bytes, Variables.ofThisJvm(), new Errors(file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return requireNonNull(tree.root(), file);
-    }
-
-    private static Node onLine(int line, Node node) {
-        if (node.isScalar()) {
-            return Node.scalar(line, node.raw(), node.isQuoted());
-        }
-        if (!node.isMapping()) {
-            return Node.list(
-                    line, node.items().stream().map(item -> onLine(line, item)).collect(Collectors.toList()));
-        }
-        return Node.mapping(
-                line,
-                node.entries().stream()
-                        .map(entry -> new Node.Entry(line, entry.key, onLine(line, entry.value), true))
-                        .collect(Collectors.toList()));
     }
 }

@@ -1,5 +1,11 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +39,7 @@ public final class RequiresSpec {
             for (Node.Entry entry : byKey.entries()) {
                 String key = Keys.RULE.find(entry.key);
                 if (key == null) {
-                    throw new Mistake(entry.line, Keys.RULE.explainUnknown(entry.key));
+                    throw new InvalidValueException(entry.location, Keys.RULE.explainUnknown(entry.key));
                 }
                 if (!replaced.test(key)) {
                     for (Node item : entry.value.items()) {

@@ -1,5 +1,17 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.expr.Condition;
+import dev.retrofuse.agent.config.expr.KeyPart;
+import dev.retrofuse.agent.config.expr.MethodName;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.ValuePath;
+import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -126,7 +138,7 @@ public final class RuleSpec {
 
     private static Node receiver(Node node) {
         if (!node.text().equalsIgnoreCase("this")) {
-            throw new Mistake("expected this, found " + Mistake.quote(node.text()));
+            throw new InvalidValueException("expected this, found " + quote(node.text()));
         }
         return node;
     }
@@ -146,7 +158,7 @@ public final class RuleSpec {
     private List<ExceptionSpec> exceptions(String key) {
         section.optional(key, node -> {
             if (node.isNull()) {
-                throw new Mistake("needs a class name; write [] for none");
+                throw new InvalidValueException("needs a class name; write [] for none");
             }
             return node;
         });
@@ -168,7 +180,7 @@ public final class RuleSpec {
     /** Commenting out the lines under it must not turn into failing every call. */
     private static Node refuseEmptyInject(Node inject) {
         if (inject.isNull()) {
-            throw new Mistake("has nothing under it; remove the key, or write \"inject: {rate: 100%}\"");
+            throw new InvalidValueException("has nothing under it; remove the key, or write \"inject: {rate: 100%}\"");
         }
         return inject;
     }

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.config;
 
+import dev.retrofuse.agent.config.expr.MethodPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

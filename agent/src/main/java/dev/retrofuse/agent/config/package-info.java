@@ -1,6 +1,6 @@
 /**
  * Turns a config file into an immutable, validated {@link dev.retrofuse.agent.config.Config}: text, then a tree of
- * nodes that know their lines, then the model. It holds only names, and loads no class that the file mentions.
+ * nodes that know their file and line, then the model. It holds only names, and loads no class that the file mentions.
  */
 @NullMarked
 package dev.retrofuse.agent.config;

@@ -2,7 +2,7 @@ package dev.retrofuse.agent.link;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.MethodName;
+import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.guard.OwnExceptions;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Constructor;

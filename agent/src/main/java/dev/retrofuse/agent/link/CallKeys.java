@@ -1,9 +1,9 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.CacheSpec;
-import dev.retrofuse.agent.config.KeyPart;
 import dev.retrofuse.agent.config.RuleSpec;
-import dev.retrofuse.agent.config.ValuePath;
+import dev.retrofuse.agent.config.expr.KeyPart;
+import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.agent.guard.CacheKey;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.EntryKey;

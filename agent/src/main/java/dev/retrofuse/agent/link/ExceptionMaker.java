@@ -2,7 +2,7 @@ package dev.retrofuse.agent.link;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.internal.Causes;
 import java.lang.invoke.MethodHandle;

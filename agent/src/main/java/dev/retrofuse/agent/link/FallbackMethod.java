@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.MethodName;
-import dev.retrofuse.agent.config.ValuePath;
+import dev.retrofuse.agent.config.expr.MethodName;
+import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Invoker;
 import dev.retrofuse.agent.jvm.Internals;

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.ValuePath;
+import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.agent.guard.Guard;
 import java.util.ArrayList;
 import java.util.List;

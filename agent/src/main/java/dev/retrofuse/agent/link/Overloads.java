@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Exemption;
 import dev.retrofuse.agent.guard.Invoker;

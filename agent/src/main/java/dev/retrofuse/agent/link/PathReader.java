@@ -2,8 +2,8 @@ package dev.retrofuse.agent.link;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.Spelling;
-import dev.retrofuse.agent.config.ValuePath;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.internal.Causes;
 import java.lang.reflect.Modifier;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.proxy.SpringProxies;

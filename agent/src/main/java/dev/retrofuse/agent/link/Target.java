@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.agent.status.WovenMethod;

@@ -1,9 +1,9 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.config.Condition;
 import dev.retrofuse.agent.config.ExceptionSpec;
-import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.config.expr.Condition;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.guard.Call;
 import dev.retrofuse.agent.guard.Judge;
 import dev.retrofuse.agent.jvm.ClassFiles;

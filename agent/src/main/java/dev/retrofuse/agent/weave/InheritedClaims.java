@@ -2,8 +2,8 @@ package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Modifier;
 import java.util.Collections;

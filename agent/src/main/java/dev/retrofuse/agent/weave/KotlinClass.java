@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.weave;
 
-import dev.retrofuse.agent.config.MethodPattern;
+import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.weave.KotlinMetadata.Declaration;
 import dev.retrofuse.agent.weave.Outline.Origin;
 import java.lang.reflect.Modifier;

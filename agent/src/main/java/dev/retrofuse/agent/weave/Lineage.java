@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.weave;
 
-import dev.retrofuse.agent.config.MethodPattern;
-import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;

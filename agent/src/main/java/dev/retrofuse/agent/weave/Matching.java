@@ -2,9 +2,9 @@ package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.MethodPattern;
-import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;

@@ -3,9 +3,9 @@ package dev.retrofuse.agent.weave;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.config.MethodPattern;
-import dev.retrofuse.agent.config.NamePattern;
 import dev.retrofuse.agent.config.Selector;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.weave;
 
-import dev.retrofuse.agent.config.MethodPattern;
-import dev.retrofuse.agent.config.NamePattern;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.retrofuse.agent.weave;
 
-import dev.retrofuse.agent.config.MethodPattern;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.reflect.Modifier;

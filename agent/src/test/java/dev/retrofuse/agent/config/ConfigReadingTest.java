@@ -6,6 +6,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.expr.Condition;
+import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.read.Scalars;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -109,7 +114,8 @@ class ConfigReadingTest {
     @ParameterizedTest
     @CsvSource({"50,50", "50%,50", "50 %,50", "12.5,12.5", "0.5%,0.5"})
     void percentages(String written, double meant) {
-        assertThat(Scalars.percent(Node.scalar(1, written, false))).isEqualTo(meant);
+        assertThat(Scalars.percent(Node.scalar(new Location("retrofuse.yaml", 1), written, false)))
+                .isEqualTo(meant);
     }
 
     @Test
@@ -173,7 +179,7 @@ class ConfigReadingTest {
         "a*b*b,ab,false"
     })
     void wildcards(String pattern, String name, boolean matches) {
-        assertThat(NamePattern.parse(pattern, "a name").matches(name)).isEqualTo(matches);
+        assertThat(MethodPattern.parse(pattern + "#run").type.matches(name)).isEqualTo(matches);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.nio.file.Path;
 import java.util.Map;
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.retrofuse.agent.config.read.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.retrofuse.agent.link.value;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JavaType;
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Fields;
 import java.lang.reflect.Field;

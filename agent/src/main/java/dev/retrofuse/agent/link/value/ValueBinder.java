@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeBindings;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
-import dev.retrofuse.agent.config.Spelling;
+import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.io.Serializable;
 import java.lang.reflect.Field;

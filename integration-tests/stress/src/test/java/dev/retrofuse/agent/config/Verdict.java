@@ -2,6 +2,7 @@ package dev.retrofuse.agent.config;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.error;
 
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Forgives the style of a word, and finds what a misspelt one was meant to be. */
+/** Compares words whatever their case and separators, and suggests the word that a misspelt one was meant to be. */
 public final class Spelling {
     private static final int MAX_COMPARED = 200;
 
     private Spelling() {}
 
     /** The same for {@code reset-timeout}, {@code resetTimeout} and {@code reset_timeout}. */
-    static String fold(String word) {
+    public static String fold(String word) {
         StringBuilder folded = new StringBuilder(word.length());
         for (int i = 0; i < word.length(); i++) {
             if (word.charAt(i) != '-' && word.charAt(i) != '_') {

@@ -1,5 +1,8 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
@@ -22,12 +25,12 @@ public final class MethodPattern {
         this.text = text;
     }
 
-    static MethodPattern parse(String text) {
+    public static MethodPattern parse(String text) {
         return parse(text, false);
     }
 
     /** This may also be a constructor, {@code Type#new}. */
-    static MethodPattern parseMember(String text) {
+    public static MethodPattern parseMember(String text) {
         return parse(text, true);
     }
 
@@ -35,8 +38,8 @@ public final class MethodPattern {
         int hash = text.indexOf('#');
         int open = text.indexOf('(');
         if ((open >= 0) != text.endsWith(")")) {
-            throw new Mistake(
-                    Mistake.quote(text)
+            throw new InvalidValueException(
+                    quote(text)
                             + " has half a parameter list; inside [] or {} a comma ends the value, so put the method in quotes");
         }
         if (hash < 0 || (open >= 0 && open < hash)) {
@@ -44,10 +47,10 @@ public final class MethodPattern {
         }
         String name = text.substring(hash + 1, open < 0 ? text.length() : open).trim();
         if (name.equals("<init>") || (name.equals("new") && !orConstructor)) {
-            throw new Mistake("a constructor cannot be protected; name the method that calls it");
+            throw new InvalidValueException("a constructor cannot be protected; name the method that calls it");
         }
         if (name.contains(".")) {
-            throw new Mistake("expected a method name after \"#\", found " + Mistake.quote(name));
+            throw new InvalidValueException("expected a method name after \"#\", found " + quote(name));
         }
         return new MethodPattern(
                 NamePattern.parse(text.substring(0, hash).trim(), "a class name before \"#\""),
@@ -63,8 +66,8 @@ public final class MethodPattern {
                 : NamePattern.parse(name, "a method name after \"#\"");
     }
 
-    static Mistake missingHash(String text) {
-        return new Mistake("expected Type#method, found " + Mistake.quote(text)
+    static InvalidValueException missingHash(String text) {
+        return new InvalidValueException("expected Type#method, found " + quote(text)
                 + "; leave no space before \"#\", or YAML takes the rest as a comment");
     }
 
@@ -89,7 +92,7 @@ public final class MethodPattern {
             StringBuilder type =
                     new StringBuilder(first.equals("final") && words.hasMoreTokens() ? words.nextToken() : first);
             if (words.countTokens() > 1 || depth != 0) {
-                throw new Mistake("expected parameter types such as (String, int), found " + Mistake.quote(list));
+                throw new InvalidValueException("expected parameter types such as (String, int), found " + quote(list));
             }
             NamePattern.className(type.toString());
             for (int dimension = bare.length(); dimension < parameter.length(); dimension++) {
@@ -100,7 +103,7 @@ public final class MethodPattern {
         return types;
     }
 
-    MethodPattern in(String className) {
+    public MethodPattern in(String className) {
         return new MethodPattern(NamePattern.exactly(className), name, parameters, text);
     }
 
@@ -155,8 +158,7 @@ public final class MethodPattern {
     }
 
     /** {@code PriceClient.fetch}; null if a wildcard leaves no obvious name. */
-    @Nullable
-    String defaultRuleName() {
+    public @Nullable String defaultRuleName() {
         String typeName = NamePattern.dotted(type.text);
         return type.isExact() && name.isExact() ? typeName.substring(typeName.lastIndexOf('.') + 1) + "." + name : null;
     }

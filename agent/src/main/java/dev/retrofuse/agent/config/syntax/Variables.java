@@ -1,18 +1,21 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.syntax;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Expands <code>${NAME}</code> and <code>${NAME:default}</code>. <code>$${</code> is a literal <code>${</code>. */
-final class Variables {
+public final class Variables {
     private final Function<String, @Nullable String> lookUp;
 
-    Variables(Function<String, @Nullable String> lookUp) {
+    public Variables(Function<String, @Nullable String> lookUp) {
         this.lookUp = lookUp;
     }
 
     /** System properties, then the environment. */
-    static Variables ofThisJvm() {
+    public static Variables ofThisJvm() {
         return new Variables(name -> name.isEmpty() ? null : System.getProperty(name, System.getenv(name)));
     }
 
@@ -31,7 +34,7 @@ final class Variables {
             }
             int end = text.indexOf('}', start);
             if (end < 0) {
-                throw new Mistake("a \"${\" has no closing \"}\"; write \"$${\" for the text itself");
+                throw new InvalidValueException("a \"${\" has no closing \"}\"; write \"$${\" for the text itself");
             }
             expanded.append(text, done, start).append(valueOf(text.substring(start + 2, end)));
             done = end + 1;
@@ -43,11 +46,11 @@ final class Variables {
         int colon = reference.indexOf(':');
         String name = (colon < 0 ? reference : reference.substring(0, colon)).trim();
         if (reference.contains("${")) {
-            throw new Mistake("one \"${...}\" cannot hold another");
+            throw new InvalidValueException("one \"${...}\" cannot hold another");
         }
         String value = lookUp.apply(name);
         if (value == null && colon < 0) {
-            throw new Mistake(Mistake.quote(name)
+            throw new InvalidValueException(quote(name)
                     + " is neither a system property nor an environment variable; set it, or write ${NAME:default}");
         }
         return value != null ? value : reference.substring(colon + 1);

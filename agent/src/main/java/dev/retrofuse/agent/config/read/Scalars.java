@@ -1,8 +1,12 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.read;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -15,17 +19,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the config's numbers, durations, percentages and fixed words. */
-final class Scalars {
+public final class Scalars {
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?|\\.\\d{1,9})[\\h]*+(.*)");
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private Scalars() {}
 
-    static int count(Node node) {
+    public static int count(Node node) {
         return count(node.text(), Integer.MAX_VALUE);
     }
 
-    static int count(String text, int most) {
+    public static int count(String text, int most) {
         try {
             int count = Integer.parseInt(text);
             if (count >= 1 && count <= most) {
@@ -35,55 +39,56 @@ final class Scalars {
             // Answered below, like a number out of range.
         }
         String range = most == Integer.MAX_VALUE ? "of at least 1" : "from 1 to " + most;
-        throw new Mistake("expected a whole number " + range + ", found " + Mistake.quote(text));
+        throw new InvalidValueException("expected a whole number " + range + ", found " + quote(text));
     }
 
-    static Duration positiveDuration(Node node) {
+    public static Duration positiveDuration(Node node) {
         return positiveDuration(node.text());
     }
 
-    static Duration positiveDuration(String text) {
+    public static Duration positiveDuration(String text) {
         Duration duration = duration(text);
         if (duration.isZero()) {
-            throw new Mistake("must be longer than 0");
+            throw new InvalidValueException("must be longer than 0");
         }
         return duration;
     }
 
-    static Duration duration(Node node) {
+    public static Duration duration(Node node) {
         return duration(node.text());
     }
 
-    static Duration duration(String text) {
+    public static Duration duration(String text) {
         Duration duration = text.regionMatches(true, 0, "P", 0, 1) ? iso(text) : withUnit(text);
         if (duration == null || duration.isNegative()) {
-            throw new Mistake("expected a duration such as 500ms, 30s, 1.5m or 2 hours, found " + Mistake.quote(text));
+            throw new InvalidValueException(
+                    "expected a duration such as 500ms, 30s, 1.5m or 2 hours, found " + quote(text));
         }
         if (duration.compareTo(LONGEST) > 0) {
-            throw new Mistake(Mistake.quote(text) + " is over the limit of 3650 days");
+            throw new InvalidValueException(quote(text) + " is over the limit of 3650 days");
         }
         return duration;
     }
 
     /** From 0 to 100. */
-    static double percent(Node node) {
+    public static double percent(Node node) {
         String text = node.text();
         Matcher amount = AMOUNT.matcher(text);
         if (!amount.matches() || !(amount.group(2).isEmpty() || amount.group(2).equals("%"))) {
-            throw new Mistake("expected a percentage such as 50%, found " + Mistake.quote(text));
+            throw new InvalidValueException("expected a percentage such as 50%, found " + quote(text));
         }
         BigDecimal percent = new BigDecimal(amount.group(1));
         if (amount.group(2).isEmpty() && text.contains(".") && percent.signum() > 0 && percent.doubleValue() <= 1) {
-            throw new Mistake(text + " could be a fraction or a percentage; write "
+            throw new InvalidValueException(text + " could be a fraction or a percentage; write "
                     + percent.movePointRight(2).toPlainString() + "% or " + text + "%");
         }
         if (percent.doubleValue() > 100) {
-            throw new Mistake(text + " is over 100%");
+            throw new InvalidValueException(text + " is over 100%");
         }
         return percent.doubleValue();
     }
 
-    static <E extends Enum<E>> E word(Node node, Class<E> words) {
+    public static <E extends Enum<E>> E word(Node node, Class<E> words) {
         List<String> known = new ArrayList<>();
         for (E word : words.getEnumConstants()) {
             if (word.name().equalsIgnoreCase(node.text())) {
@@ -91,7 +96,7 @@ final class Scalars {
             }
             known.add(word.name().toLowerCase(Locale.ROOT));
         }
-        throw new Mistake("expected " + String.join(" or ", known) + ", found " + Mistake.quote(node.text())
+        throw new InvalidValueException("expected " + String.join(" or ", known) + ", found " + quote(node.text())
                 + Spelling.suggestion(node.text(), known));
     }
 
@@ -113,7 +118,7 @@ final class Scalars {
             if (number.signum() == 0) {
                 return Duration.ZERO;
             }
-            throw new Mistake(text + " needs a unit; write " + text + "s or " + text + "ms");
+            throw new InvalidValueException(text + " needs a unit; write " + text + "s or " + text + "ms");
         }
         TimeUnit unit = unit(amount.group(2).toLowerCase(Locale.ROOT));
         if (unit == null) {

@@ -1,5 +1,6 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.syntax;
 
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -15,7 +16,7 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** Reads YAML as SnakeYAML's events, which have the lines and guess no types, and names the language's traps. */
+/** Reads YAML as SnakeYAML's events, which have line numbers and guess no types. Explains common YAML errors. */
 final class YamlSyntax {
     /** SnakeYAML takes quadratic time over one token, and a token that long needs a line that long. */
     private static final int MAX_LINE = 256 << 10;
@@ -23,7 +24,7 @@ final class YamlSyntax {
     private YamlSyntax() {}
 
     static void read(String text, TreeBuilder tree) {
-        refuseLongLines(text);
+        refuseLongLines(text, tree);
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         int line = 1;
@@ -35,13 +36,13 @@ final class YamlSyntax {
                 take(event, line, tree);
             }
         } catch (MarkedYAMLException e) {
-            throw explain(e, text);
+            throw explain(e, text, tree);
         } catch (ReaderException e) {
-            throw new Mistake(
+            throw tree.error(
                     lineOf(text, text.indexOf(e.getCodePoint())),
                     String.format("the character U+%04X is not allowed; save the file as UTF-8", e.getCodePoint()));
         } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw new Mistake(line, "not valid YAML from here on: " + e.getMessage());
+            throw tree.error(line, "not valid YAML from here on: " + e.getMessage());
         }
     }
 
@@ -58,7 +59,7 @@ final class YamlSyntax {
             ScalarEvent scalar = (ScalarEvent) event;
             boolean taggedAsText = "tag:yaml.org,2002:str".equals(scalar.getTag());
             if (scalar.getTag() != null && !scalar.getTag().startsWith("tag:yaml.org,2002:")) {
-                throw new Mistake(line, "YAML takes \"!\" as a tag; put text that starts with it in quotes");
+                throw tree.error(line, "YAML takes \"!\" as a tag; put text that starts with it in quotes");
             }
             tree.scalar(line, scalar.getValue(), !scalar.isPlain() || taggedAsText, scalar.getAnchor());
         } else if (event instanceof AliasEvent) {
@@ -70,60 +71,60 @@ final class YamlSyntax {
         }
     }
 
-    private static void refuseLongLines(String text) {
+    private static void refuseLongLines(String text, TreeBuilder tree) {
         int start = 0;
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) == '\n' || text.charAt(i) == '\r') {
                 start = i + 1;
             } else if (i - start >= MAX_LINE) {
-                throw new Mistake(lineOf(text, i), "this line is over 256 KB; break it up, or use a .json file");
+                throw tree.error(lineOf(text, i), "this line is over 256 KB; break it up, or use a .json file");
             }
         }
     }
 
-    private static Mistake explain(MarkedYAMLException e, String text) {
+    private static InvalidValueException explain(MarkedYAMLException e, String text, TreeBuilder tree) {
         Mark mark = e.getProblemMark() != null ? e.getProblemMark() : e.getContextMark();
         int line = mark.getLine() + 1;
         int opened = e.getContextMark() == null ? line : e.getContextMark().getLine() + 1;
         String problem = String.valueOf(e.getProblem());
         String context = String.valueOf(e.getContext());
         if (problem.contains("TAB")) {
-            return new Mistake(line, "a tab; YAML indents with spaces only");
+            return tree.error(line, "a tab; YAML indents with spaces only");
         }
         if (problem.contains("'`'")) {
-            return new Mistake(line, "a backtick cannot start a value; remove any Markdown fence, or use quotes");
+            return tree.error(line, "a backtick cannot start a value; remove any Markdown fence, or use quotes");
         }
         int hardSpace = text.indexOf('\u00A0');
         if (hardSpace >= 0 && lineOf(text, hardSpace) <= line) {
-            return new Mistake(
+            return tree.error(
                     lineOf(text, hardSpace),
                     "a no-break space (U+00A0), which YAML does not take for a space, may be why line " + line
                             + " does not parse: " + problem);
         }
         if (context.contains("quoted scalar") && problem.contains("unexpected")) {
-            return new Mistake(opened, "a quote opens here and is never closed");
+            return tree.error(opened, "a quote opens here and is never closed");
         }
         if (context.contains("flow") && (problem.contains("got [") || problem.contains("got {"))) {
-            return new Mistake(
+            return tree.error(
                     line, "an unquoted bracket inside [] or {}; put the value in quotes, as in [\"args[0].host\"]");
         }
         if (context.contains("flow")) {
             String hint =
                     text.contains(" #") ? ", and that no \"#\" inside it follows a space, which starts a comment" : "";
-            return new Mistake(
+            return tree.error(
                     opened,
                     "the [ or { that opens here goes wrong on line " + line + " (" + problem
                             + "); check that it is closed" + hint);
         }
         if (context.contains("alias")) {
-            return new Mistake(line, "YAML takes \"*\" as an alias; put text that starts with it in quotes");
+            return tree.error(line, "YAML takes \"*\" as an alias; put text that starts with it in quotes");
         }
         if (problem.contains("mapping values are not allowed")) {
-            return new Mistake(line, "a \": \" where no key can be; check the indentation, or put the text in quotes");
+            return tree.error(line, "a \": \" where no key can be; check the indentation, or put the text in quotes");
         }
         if (context.contains("simple key")) {
-            return new Mistake(opened, "expected \"key: value\", with a space after the colon");
+            return tree.error(opened, "expected \"key: value\", with a space after the colon");
         }
-        return new Mistake(line, context.contains("block") ? problem + "; check the indentation" : problem);
+        return tree.error(line, context.contains("block") ? problem + "; check the indentation" : problem);
     }
 }

@@ -1,7 +1,9 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.read;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.error.Spelling;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that one kind of section may have. */
-enum Keys {
+public enum Keys {
     FILE("at the top level", "mode fallback-classpath breakers protect http fleet"),
     HTTP("under http", "host port"),
     FLEET("under fleet", "url group quorum"),
@@ -69,18 +71,17 @@ enum Keys {
         this.names = names;
     }
 
-    List<String> names() {
+    public List<String> names() {
         return Arrays.asList(names.split(" "));
     }
 
     /** The key as the docs spell it, or null if it is not one of these. */
-    @Nullable
-    String find(String written) {
+    public @Nullable String find(String written) {
         return requireNonNull(Folded.NAMES.get(this)).get(Spelling.fold(written));
     }
 
-    String explainUnknown(String written) {
-        String unknown = "unknown key " + Mistake.quote(written);
+    public String explainUnknown(String written) {
+        String unknown = "unknown key " + quote(written);
         if (written.endsWith(")")) {
             return unknown + "; inside [] or {} a comma ends the value, so put the whole method in quotes";
         }

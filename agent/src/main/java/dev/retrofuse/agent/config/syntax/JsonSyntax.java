@@ -1,4 +1,4 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.syntax;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -38,11 +38,10 @@ final class JsonSyntax {
             }
         } catch (JsonProcessingException e) {
             String problem = e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
-            throw new Mistake(parser.currentLocation().getLineNr(), "not valid JSON: " + problem);
+            throw tree.error(parser.currentLocation().getLineNr(), "not valid JSON: " + problem);
         }
     }
 
-    /** Only what JSON itself would call a number or a boolean becomes one: {@code 01234} and {@code NO} stay text. */
     static String write(Node node) {
         if (node.isNull()) {
             return "null";

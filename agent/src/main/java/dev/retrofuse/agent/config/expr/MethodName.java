@@ -1,5 +1,8 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** A method that the config asks the agent to call: {@code name}, {@code Type#name} or {@code path.name}. */
@@ -15,7 +18,7 @@ public final class MethodName {
 
     private MethodName(@Nullable String type, @Nullable ValuePath path, String name, String text) {
         if (!NamePattern.isIdentifier(name)) {
-            throw new Mistake("expected a method name, with no parameter list, found " + Mistake.quote(name));
+            throw new InvalidValueException("expected a method name, with no parameter list, found " + quote(name));
         }
         this.type = type;
         this.path = path;
@@ -23,7 +26,7 @@ public final class MethodName {
         this.text = text;
     }
 
-    static MethodName parse(String text) {
+    public static MethodName parse(String text) {
         int hash = text.indexOf('#');
         if (hash >= 0) {
             String type = NamePattern.className(text.substring(0, hash).trim());
@@ -40,7 +43,7 @@ public final class MethodName {
     }
 
     /** For {@code reject-with}: a type alone stands for its constructors. */
-    static MethodName constructorOrFactory(String text) {
+    public static MethodName constructorOrFactory(String text) {
         return text.contains("#") ? parse(text) : new MethodName(NamePattern.className(text), null, "new", text);
     }
 

@@ -1,24 +1,13 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.error;
 
-/** One thing wrong in a config. Whoever catches it knows the key, and the line if this does not. */
-final class Mistake extends RuntimeException {
-    static final int NO_LINE = 0;
-    private static final long serialVersionUID = 1L;
+/** Makes the user's own text fit to appear in an error message. */
+public final class Messages {
     private static final int MAX_QUOTED = 80;
 
-    final int line;
+    private Messages() {}
 
-    Mistake(String message) {
-        this(NO_LINE, message);
-    }
-
-    Mistake(int line, String message) {
-        super(message, null, false, false);
-        this.line = line;
-    }
-
-    /** The user's text, short and on one line, with what would not show spelled out. */
-    static String quote(String written) {
+    /** In quotes, shortened, without any password, and with invisible characters escaped. */
+    public static String quote(String written) {
         String text = withoutLogin(written);
         return '"' + visible(text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
     }

@@ -1,5 +1,10 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -20,7 +25,7 @@ public final class Condition {
     private Condition(ValuePath path, Node values) {
         this.path = path;
         if (values.items().isEmpty()) {
-            throw new Mistake(values.line, Mistake.quote(path.text) + " needs the values to match");
+            throw new InvalidValueException(values.location, quote(path.text) + " needs the values to match");
         }
         for (Node value : values.items()) {
             if (value.isNull()) {
@@ -32,17 +37,21 @@ public final class Condition {
     }
 
     /** A mapping of paths to values, all of which must match. */
-    static List<Condition> allOf(Node mapping, ValuePath.@Nullable Root ending) {
+    public static List<Condition> allOf(Node mapping, ValuePath.@Nullable Root ending) {
         List<Condition> conditions = new ArrayList<>();
         for (Node.Entry entry : mapping.entries()) {
             try {
                 conditions.add(new Condition(ValuePath.parse(entry.key.trim(), ending), entry.value));
-            } catch (Mistake mistake) {
-                throw new Mistake(Math.max(mistake.line, entry.line), String.valueOf(mistake.getMessage()));
+            } catch (InvalidValueException e) {
+                // A value that comes through an alias is above its key, where the path is not to be seen.
+                Location value = e.locationOr(entry.location);
+                throw new InvalidValueException(
+                        value.line > entry.location.line ? value : entry.location, String.valueOf(e.getMessage()));
             }
         }
         if (conditions.isEmpty()) {
-            throw new Mistake("expected a path and its values, as in {result.statusCode: [429, 500..599]}");
+            throw new InvalidValueException(
+                    "expected a path and its values, as in {result.statusCode: [429, 500..599]}");
         }
         return conditions;
     }
@@ -67,8 +76,8 @@ public final class Condition {
             String range = hundreds != null
                     ? hundreds + "00.." + hundreds + "99"
                     : mistaken.group(1) + ".." + mistaken.group(2);
-            throw new Mistake(
-                    node.line, "write the range as " + range + ", or put " + text + " in quotes if it is text");
+            throw new InvalidValueException(
+                    node.location, "write the range as " + range + ", or put " + text + " in quotes if it is text");
         }
         if (text.endsWith("*")) {
             String prefix = text.substring(0, text.length() - 1);
@@ -87,7 +96,7 @@ public final class Condition {
         }
         double to = Double.parseDouble(range.group(2));
         if (from > to) {
-            throw new Mistake(node.line, "the range " + text + " runs backwards");
+            throw new InvalidValueException(node.location, "the range " + text + " runs backwards");
         }
         return value -> {
             double number = numberOf(value);

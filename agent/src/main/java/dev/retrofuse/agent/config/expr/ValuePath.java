@@ -1,5 +1,8 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A way from a call to a value, such as {@code args[0].uri.host}. */
+/** An expression that reads a value from a call, such as {@code args[0].uri.host}. */
 public final class ValuePath {
     /** Where a path starts. */
     public enum Root {
@@ -51,27 +54,29 @@ public final class ValuePath {
     }
 
     /** @param ending {@code RESULT} or {@code EXCEPTION} where the call has ended in one, else null */
-    static ValuePath parse(String text, @Nullable Root ending) {
+    public static ValuePath parse(String text, @Nullable Root ending) {
         Matcher start = START.matcher(text);
         if (!start.lookingAt() || (start.end() < text.length() && text.charAt(start.end()) != '.')) {
             String roots = ending == null ? "" : ending.name().toLowerCase(Locale.ROOT) + ", ";
-            throw new Mistake("expected a path that starts at " + roots + "this, args[N] or bean(Type), found "
-                    + Mistake.quote(text));
+            throw new InvalidValueException(
+                    "expected a path that starts at " + roots + "this, args[N] or bean(Type), found " + quote(text));
         }
         List<String> steps = new ArrayList<>();
         if (start.end() < text.length()) {
             for (String written : text.substring(start.end() + 1).split("\\.", -1)) {
                 String step = written.endsWith("()") ? written.substring(0, written.length() - 2) : written;
                 if (step.isEmpty() || step.chars().anyMatch(c -> " ,[]()#".indexOf(c) >= 0)) {
-                    throw new Mistake("each step of a path is one name, with no index or arguments; found "
-                            + Mistake.quote(written) + " in " + Mistake.quote(text));
+                    throw new InvalidValueException(
+                            "each step of a path is one name, with no index or arguments; found " + quote(written)
+                                    + " in " + quote(text));
                 }
                 steps.add(step);
             }
         }
         ValuePath path = new ValuePath(start, Collections.unmodifiableList(steps), text);
         if ((path.root == Root.RESULT || path.root == Root.EXCEPTION) && path.root != ending) {
-            throw new Mistake(Mistake.quote(text) + " starts at something that the call does not have at this point");
+            throw new InvalidValueException(
+                    quote(text) + " starts at something that the call does not have at this point");
         }
         return path;
     }

@@ -1,10 +1,14 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.syntax;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.error.Spelling;
 
 /**
- * How much there is of a part of a config, with its aliases expanded. A file within the fixed limits can still grow a
+ * The size of a part of a config, with its aliases expanded. A file within the fixed limits can still grow a
  * hundredfold as it is read, so this also estimates, on the high side, the heap that its model will take.
  */
-final class Bulk {
+final class SizeEstimate {
     static final int MAX_CHARACTERS = 8 << 20;
     private static final int MAX_NODES = 500_000;
     private static final long HEAP = Runtime.getRuntime().maxMemory();
@@ -20,44 +24,45 @@ final class Bulk {
 
     private static final String BETWEEN_PIECES = ".*,/ \t\n";
 
-    static final Bulk NONE = new Bulk(0, 0, 0);
-    static final Bulk LIST = new Bulk(1, 0, NODE_BYTES);
-    static final Bulk MAPPING = new Bulk(1, 0, NODE_BYTES + SECTION_BYTES);
+    static final SizeEstimate NONE = new SizeEstimate(0, 0, 0);
+    static final SizeEstimate LIST = new SizeEstimate(1, 0, NODE_BYTES);
+    static final SizeEstimate MAPPING = new SizeEstimate(1, 0, NODE_BYTES + SECTION_BYTES);
 
     private final long nodes;
     private final long characters;
     private final long heapBytes;
 
-    private Bulk(long nodes, long characters, long heapBytes) {
+    private SizeEstimate(long nodes, long characters, long heapBytes) {
         this.nodes = nodes;
         this.characters = characters;
         this.heapBytes = heapBytes;
     }
 
-    static Bulk ofScalar(Node scalar) {
+    static SizeEstimate ofScalar(Node scalar) {
         String text = scalar.raw();
         long bytes = NODE_BYTES + (scalar.isNull() ? SECTION_BYTES : 0L);
         for (int i = 0; i < text.length(); i++) {
             bytes += BETWEEN_PIECES.indexOf(text.charAt(i)) < 0 ? CHARACTER_BYTES : PIECE_BYTES;
         }
-        return new Bulk(1, text.length(), bytes + (Spelling.fold(text).equals("preset") ? PRESET_BYTES : 0));
+        return new SizeEstimate(1, text.length(), bytes + (Spelling.fold(text).equals("preset") ? PRESET_BYTES : 0));
     }
 
-    Bulk plus(Bulk other) {
-        return new Bulk(nodes + other.nodes, characters + other.characters, heapBytes + other.heapBytes);
+    SizeEstimate plus(SizeEstimate other) {
+        return new SizeEstimate(nodes + other.nodes, characters + other.characters, heapBytes + other.heapBytes);
     }
 
-    Bulk minus(Bulk other) {
-        return new Bulk(nodes - other.nodes, characters - other.characters, heapBytes - other.heapBytes);
+    SizeEstimate minus(SizeEstimate other) {
+        return new SizeEstimate(nodes - other.nodes, characters - other.characters, heapBytes - other.heapBytes);
     }
 
-    void refuseIfTooLarge(int line) {
+    void refuseIfTooLarge(Location location) {
         if (nodes > MAX_NODES || characters > MAX_CHARACTERS) {
-            throw new Mistake(line, "too large: with aliases expanded, the limit is 500,000 keys and values, and 8 MB");
+            throw new InvalidValueException(
+                    location, "too large: with aliases expanded, the limit is 500,000 keys and values, and 8 MB");
         }
         if (heapBytes > HEAP / 3 * 2) {
-            throw new Mistake(
-                    line,
+            throw new InvalidValueException(
+                    location,
                     "too large: with aliases expanded, it would fill this JVM's heap of " + (HEAP >> 20)
                             + " MB; shorten it, or raise -Xmx");
         }

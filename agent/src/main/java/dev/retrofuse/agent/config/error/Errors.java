@@ -1,4 +1,4 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.error;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -7,49 +7,53 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** Collects a file's errors, so that one run shows them all. */
-final class Errors {
+public final class Errors {
     private static final int MAX_ERRORS = 100;
     private static final int MAX_LENGTH = 600;
 
     private final String fileName;
-    private final SortedMap<Integer, Set<String>> byLine = new TreeMap<>();
+    private final SortedMap<Location, Set<String>> byLocation = new TreeMap<>(Errors::compare);
     private int count;
 
-    Errors(String fileName) {
+    public Errors(String fileName) {
         this.fileName = fileName;
     }
 
-    void add(int line, String message) {
+    public void add(Location location, String message) {
         if (++count <= MAX_ERRORS) {
-            byLine.computeIfAbsent(line, unused -> new LinkedHashSet<>()).add(shortLine(message));
+            byLocation
+                    .computeIfAbsent(location, unused -> new LinkedHashSet<>())
+                    .add(shortLine(message));
         }
     }
 
-    int count() {
+    public int count() {
         return count;
     }
 
     /** Past this, looking for suggestions is wasted time. */
-    boolean isFull() {
+    public boolean isFull() {
         return count >= MAX_ERRORS;
     }
 
-    ConfigException toException() {
+    /** One line for each error, in the order of the file. */
+    public String report() {
         StringJoiner report = new StringJoiner(System.lineSeparator());
-        byLine.forEach((line, messages) -> {
-            String place = line == Mistake.NO_LINE ? fileName : fileName + ":" + line;
-            messages.forEach(message -> report.add(place + ": " + message));
-        });
+        byLocation.forEach((location, messages) -> messages.forEach(message -> report.add(location + ": " + message)));
         if (count > MAX_ERRORS) {
             report.add(fileName + ": and " + (count - MAX_ERRORS) + " more errors");
         }
-        return new ConfigException(report.toString());
+        return report.toString();
     }
 
-    /** A message may hold a name from the file, or a parser's own words. Its end has the fix, so the middle goes. */
+    private static int compare(Location a, Location b) {
+        return a.file.equals(b.file) ? Integer.compare(a.line, b.line) : a.file.compareTo(b.file);
+    }
+
+    /** A message may hold a name from the file, or a parser's own words. The fix is at its end, so the middle is cut. */
     private static String shortLine(String message) {
         int half = MAX_LENGTH / 2;
-        return Mistake.visible(
+        return Messages.visible(
                 message.length() <= MAX_LENGTH
                         ? message
                         : message.substring(0, half) + "..." + message.substring(message.length() - half));

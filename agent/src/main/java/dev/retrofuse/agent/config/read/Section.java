@@ -1,5 +1,9 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.read;
 
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,37 +19,37 @@ import org.jspecify.annotations.Nullable;
  * One mapping of the config, read key by key. A wrong value is noted with its line and key and then treated as unset,
  * so that reading goes on and finds the other errors.
  */
-final class Section {
-    final int line;
-    final Errors errors;
+public final class Section {
+    public final Location location;
+    public final Errors errors;
 
     /** What was read, with the defaults filled in: {@code check} prints it, and a reload compares it. */
-    final Map<String, Object> effective = new LinkedHashMap<>();
+    public final Map<String, Object> effective = new LinkedHashMap<>();
 
     private final Map<String, Node.Entry> entries = new HashMap<>();
     private final Set<String> wrong = new HashSet<>(0);
     private final Set<String> inheritedKeys = new HashSet<>(0);
     private boolean missingKeyExplained;
 
-    Section(Node node, Keys keys, Errors errors) {
-        this.line = node.line;
+    public Section(Node node, Keys keys, Errors errors) {
+        this.location = node.location;
         this.errors = errors;
         for (Node.Entry entry : node.entries()) {
             String key = keys.find(entry.key);
             if (key == null) {
                 missingKeyExplained = true;
-                errors.add(entry.line, errors.isFull() ? "" : keys.explainUnknown(entry.key));
+                errors.add(entry.location, errors.isFull() ? "" : keys.explainUnknown(entry.key));
                 continue;
             }
             Node.Entry first = entries.putIfAbsent(key, entry);
             if (first != null && !entry.inherited) {
-                errors.add(entry.line, "duplicate key \"" + key + "\"; it is also on line " + first.line);
+                errors.add(entry.location, "duplicate key \"" + key + "\"; it is also on line " + first.location.line);
             }
         }
     }
 
     /** Takes the entries that the key's value stands for, except those that are written here. */
-    void inherit(String key, Function<Node, List<Node.Entry>> source) {
+    public void inherit(String key, Function<Node, List<Node.Entry>> source) {
         List<Node.Entry> inherited = optional(key, source);
         if (inherited != null) {
             for (Node.Entry entry : inherited) {
@@ -59,20 +63,20 @@ final class Section {
     }
 
     /** Whether the key's value came through {@link #inherit}. */
-    boolean isInherited(String key) {
+    public boolean isInherited(String key) {
         return inheritedKeys.contains(key);
     }
 
     /** Whether its value has been reported, so that what stands in for it must not be. */
-    boolean isWrong(String key) {
+    public boolean isWrong(String key) {
         return wrong.contains(key);
     }
 
-    boolean has(String key) {
+    public boolean has(String key) {
         return entries.containsKey(key);
     }
 
-    <T> @Nullable T optional(String key, Function<Node, T> parser) {
+    public <T> @Nullable T optional(String key, Function<Node, T> parser) {
         Node.Entry entry = entries.get(key);
         if (entry == null) {
             return null;
@@ -84,34 +88,34 @@ final class Section {
         return value;
     }
 
-    <T> T orDefault(String key, Function<Node, T> parser, String defaultText) {
+    public <T> T orDefault(String key, Function<Node, T> parser, String defaultText) {
         T value = optional(key, parser);
         if (value != null) {
             return value;
         }
         effective.put(key, defaultText);
-        return parser.apply(Node.scalar(line, defaultText, false));
+        return parser.apply(Node.scalar(location, defaultText, false));
     }
 
-    <T> @Nullable T required(String key, Function<Node, T> parser, String example) {
+    public <T> @Nullable T required(String key, Function<Node, T> parser, String example) {
         demand(key, example);
         return optional(key, parser);
     }
 
     /** A misspelt key has been reported already, and is most likely the missing one. */
-    void demand(String key, String example) {
+    public void demand(String key, String example) {
         if (!has(key) && !missingKeyExplained) {
-            errors.add(line, "missing key \"" + key + "\", as in " + key + ": " + example);
+            errors.add(location, "missing key \"" + key + "\", as in " + key + ": " + example);
         }
     }
 
-    <T> List<T> list(String key, Function<Node, T> parser) {
+    public <T> List<T> list(String key, Function<Node, T> parser) {
         List<T> values = parseItems(key, parser);
         optional(key, Function.identity());
         return values;
     }
 
-    <T> @Nullable T section(String key, Keys keys, Function<Section, T> reader) {
+    public <T> @Nullable T section(String key, Keys keys, Function<Section, T> reader) {
         return optional(key, node -> {
             Section child = new Section(node, keys, errors);
             effective.put(key, child.effective);
@@ -120,7 +124,7 @@ final class Section {
     }
 
     /** The items of a list, for a caller that records them in {@link #effective} itself. */
-    <T> List<T> parseItems(String key, Function<Node, T> parser) {
+    public <T> List<T> parseItems(String key, Function<Node, T> parser) {
         Node.Entry entry = entries.get(key);
         List<T> values = new ArrayList<>();
         for (Node item : entry == null ? Collections.<Node>emptyList() : entry.value.items()) {
@@ -133,27 +137,27 @@ final class Section {
     }
 
     /** Refuses a key that would be accepted and then do nothing. */
-    void needs(String key, boolean satisfied, String what) {
+    public void needs(String key, boolean satisfied, String what) {
         if (has(key) && !satisfied) {
             refuse(key, "has no effect without " + what);
         }
     }
 
-    void refuse(String key, String why) {
-        errors.add(lineOf(key), key + ": " + why);
+    public void refuse(String key, String why) {
+        errors.add(locationOf(key), key + ": " + why);
     }
 
-    int lineOf(String key) {
+    public Location locationOf(String key) {
         Node.Entry entry = entries.get(key);
-        return entry == null ? line : entry.line;
+        return entry == null ? location : entry.location;
     }
 
-    <T> @Nullable T parse(String key, Node node, Function<Node, T> parser) {
+    public <T> @Nullable T parse(String key, Node node, Function<Node, T> parser) {
         try {
             return parser.apply(node);
-        } catch (Mistake mistake) {
+        } catch (InvalidValueException e) {
             wrong.add(key);
-            errors.add(mistake.line == Mistake.NO_LINE ? node.line : mistake.line, key + ": " + mistake.getMessage());
+            errors.add(e.locationOr(node.location), key + ": " + e.getMessage());
             return null;
         }
     }

@@ -1,4 +1,4 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,7 @@ public final class KeyPart {
     public final List<ValuePath> choices = new ArrayList<>();
     public final String text;
 
-    KeyPart(String text) {
+    public KeyPart(String text) {
         this.text = text;
         for (String choice : text.split("\\sor\\s", -1)) {
             choices.add(ValuePath.parse(choice.trim(), null));

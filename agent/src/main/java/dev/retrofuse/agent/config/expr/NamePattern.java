@@ -1,5 +1,8 @@
-package dev.retrofuse.agent.config;
+package dev.retrofuse.agent.config.expr;
 
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +37,7 @@ public final class NamePattern {
         return new NamePattern(text, dotted(text).split("\\*", -1));
     }
 
-    static String className(String text) {
+    public static String className(String text) {
         checkName(text, text, "a class name such as java.io.IOException");
         return text;
     }
@@ -48,7 +51,7 @@ public final class NamePattern {
 
     private static void checkName(String name, String written, String what) {
         if (!Arrays.stream(name.split("\\.", -1)).allMatch(NamePattern::isIdentifier)) {
-            throw new Mistake("expected " + what + ", found " + Mistake.quote(written));
+            throw new InvalidValueException("expected " + what + ", found " + quote(written));
         }
     }
 

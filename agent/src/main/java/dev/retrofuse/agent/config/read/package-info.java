@@ -1,0 +1,5 @@
+/** Reads a mapping's keys and values, and reports those that are unknown, missing or wrong. */
+@NullMarked
+package dev.retrofuse.agent.config.read;
+
+import org.jspecify.annotations.NullMarked;

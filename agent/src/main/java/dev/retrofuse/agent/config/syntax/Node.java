@@ -1,0 +1,142 @@
+package dev.retrofuse.agent.config.syntax;
+
+import static dev.retrofuse.agent.config.error.Messages.quote;
+
+import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.error.Location;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A scalar, list or mapping of a YAML or JSON file, with its location. Every scalar is text until a key reads it. */
+public final class Node {
+    public final Location location;
+    private final Object content;
+    private final boolean quoted;
+
+    private Node(Location location, Object content, boolean quoted) {
+        this.location = location;
+        this.content = content;
+        this.quoted = quoted;
+    }
+
+    public static Node scalar(Location location, String text, boolean quoted) {
+        return new Node(location, text, quoted);
+    }
+
+    static Node list(Location location, List<Node> items) {
+        return new Node(location, items.toArray(new Node[0]), false);
+    }
+
+    static Node mapping(Location location, List<Entry> entries) {
+        return new Node(location, entries.toArray(new Entry[0]), false);
+    }
+
+    public boolean isScalar() {
+        return content instanceof String;
+    }
+
+    public boolean isMapping() {
+        return content instanceof Entry[];
+    }
+
+    public boolean isQuoted() {
+        return quoted;
+    }
+
+    /** Nothing at all, or YAML's words for it. */
+    public boolean isNull() {
+        return isScalar() && !quoted && (raw().isEmpty() || raw().equals("~") || raw().equalsIgnoreCase("null"));
+    }
+
+    public String raw() {
+        if (!isScalar()) {
+            throw new InvalidValueException(
+                    location, "expected one value, found " + (isMapping() ? "keys and values" : "a list"));
+        }
+        return (String) content;
+    }
+
+    /** The scalar without the space around it; an error if that leaves nothing. */
+    public String text() {
+        String text = raw().trim();
+        if (text.isEmpty()) {
+            throw new InvalidValueException(
+                    location, "needs a value (after a space, YAML takes \"#\" as the start of a comment)");
+        }
+        return text;
+    }
+
+    /** One value stands for a list of one, and nothing for an empty list. */
+    public List<Node> items() {
+        if (content instanceof Node[]) {
+            return Arrays.asList((Node[]) content);
+        }
+        return isScalar() && !quoted && raw().isEmpty() ? Collections.emptyList() : Collections.singletonList(this);
+    }
+
+    public List<Entry> entries() {
+        if (isMapping()) {
+            return Arrays.asList((Entry[]) content);
+        }
+        if (isNull()) {
+            return Collections.emptyList();
+        }
+        String found = isScalar() ? quote(raw()) : "a list";
+        String hint = isScalar() && raw().contains(":") ? "; put a space after the colon" : "";
+        throw new InvalidValueException(location, "expected keys and values, found " + found + hint);
+    }
+
+    /** The same tree as strings, lists and maps. */
+    public Object plain() {
+        if (isScalar()) {
+            return content;
+        }
+        if (!isMapping()) {
+            return items().stream().map(Node::plain).collect(Collectors.toList());
+        }
+        Map<String, Object> map = new LinkedHashMap<>();
+        entries().forEach(entry -> map.put(entry.key, entry.value.plain()));
+        return map;
+    }
+
+    /** Only what JSON itself would call a number or a boolean becomes one: {@code 01234} and {@code NO} stay text. */
+    public String toJson() {
+        return JsonSyntax.write(this);
+    }
+
+    /** A copy whose entries are {@link Entry#inherited}, and whose errors are all reported at the given place. */
+    public Node inheritedAt(Location place) {
+        if (isScalar()) {
+            return scalar(place, raw(), quoted);
+        }
+        if (!isMapping()) {
+            return list(
+                    place, items().stream().map(item -> item.inheritedAt(place)).collect(Collectors.toList()));
+        }
+        return mapping(
+                place,
+                entries().stream()
+                        .map(entry -> new Entry(place, entry.key, entry.value.inheritedAt(place), true))
+                        .collect(Collectors.toList()));
+    }
+
+    public static final class Entry {
+        public final Location location;
+        public final String key;
+        public final Node value;
+
+        /** Came from a merge key or a preset, so the same key written beside it wins, however each is spelled. */
+        public final boolean inherited;
+
+        Entry(Location location, String key, Node value, boolean inherited) {
+            this.location = location;
+            this.key = key;
+            this.value = value;
+            this.inherited = inherited;
+        }
+    }
+}
