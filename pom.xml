@@ -262,12 +262,12 @@
                 <class>dev.retrofuse.internal.Open</class>
                 <class>dev.retrofuse.internal.HalfOpen*</class>
                 <class>dev.retrofuse.internal.Forced</class>
-                <class>dev.retrofuse.internal.Ticket</class>
+                <class>dev.retrofuse.internal.SharedPermit</class>
                 <class>dev.retrofuse.internal.*Window</class>
                 <class>dev.retrofuse.agent.guard.*</class>
               </targetClasses>
               <excludedClasses>
-                <class>dev.retrofuse.agent.guard.reactor.*</class>
+                <class>dev.retrofuse.agent.guard.async.reactor.*</class>
               </excludedClasses>
               <targetTests>
                 <class>dev.retrofuse.CountWindowParityTest</class>

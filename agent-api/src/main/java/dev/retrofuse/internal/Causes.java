@@ -22,7 +22,7 @@ public final class Causes {
     /** The exception or the first of its causes that passes the test. */
     public static @Nullable Throwable find(Throwable thrown, Predicate<Throwable> test) {
         Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = cause.getCause()) {
+        for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++, cause = causeOf(cause)) {
             if (test.test(cause)) {
                 return cause;
             }
@@ -60,8 +60,10 @@ public final class Causes {
     /** Adds the earlier exceptions to the last one, each at most once. */
     public static void suppress(List<? extends Throwable> earlier, Throwable last) {
         for (Throwable error : earlier) {
-            List<Throwable> present = Arrays.asList(last.getSuppressed());
-            if (find(error, last::equals) == null && present.size() < MAX_SUPPRESSED && !present.contains(error)) {
+            Throwable[] present = last.getSuppressed();
+            if (find(error, cause -> isSame(cause, last)) == null
+                    && present.length < MAX_SUPPRESSED
+                    && Arrays.stream(present).noneMatch(suppressed -> isSame(suppressed, error))) {
                 last.addSuppressed(error);
             }
         }
@@ -71,8 +73,22 @@ public final class Causes {
     public static String describe(Throwable thrown) {
         try {
             return String.valueOf(thrown.toString());
-        } catch (RuntimeException brokenMessage) {
+        } catch (Throwable brokenMessage) {
             return thrown.getClass().getName();
+        }
+    }
+
+    /** By identity, since {@code equals} is the app's code too. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean isSame(@Nullable Throwable one, @Nullable Throwable other) {
+        return one == other;
+    }
+
+    private static @Nullable Throwable causeOf(Throwable thrown) {
+        try {
+            return thrown.getCause();
+        } catch (Throwable brokenOverride) {
+            return null;
         }
     }
 

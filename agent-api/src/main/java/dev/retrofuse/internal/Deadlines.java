@@ -85,10 +85,14 @@ public final class Deadlines {
                 if (first) {
                     sweepIn(soonest - clock.nanos());
                 }
-            } catch (VirtualMachineError outOfHeapOrStack) {
+            } catch (RuntimeException | Error noAlarm) {
+                // Before any call, which a full stack would refuse. Left set, no deadline of this lane would expire.
+                synchronized (this) {
+                    sweepScheduled &= !first;
+                }
                 // Its caller gets no alarm to cancel, so it would expire long after the call had ended.
                 remove(deadline);
-                throw outOfHeapOrStack;
+                throw noAlarm;
             }
         }
 
@@ -100,12 +104,20 @@ public final class Deadlines {
         }
 
         private void sweep() {
+            boolean scheduled = false;
             try {
-                for (Deadline due = takeDue(); due != null; due = takeDue()) {
-                    due.task.run();
+                try {
+                    for (Deadline due = takeDue(); due != null; due = takeDue()) {
+                        due.task.run();
+                    }
+                } finally {
+                    scheduleNextSweep();
+                    scheduled = true;
                 }
             } finally {
-                scheduleNextSweep();
+                synchronized (this) {
+                    sweepScheduled &= scheduled;
+                }
             }
         }
 
@@ -131,15 +143,7 @@ public final class Deadlines {
         }
 
         private void sweepIn(long nanos) {
-            try {
-                clock.schedule(Math.min(nanos, LONGEST_SWEEP_NANOS), this::sweep);
-            } catch (VirtualMachineError outOfHeapOrStack) {
-                // Left set, no deadline of this lane would ever expire again.
-                synchronized (this) {
-                    sweepScheduled = false;
-                }
-                throw outOfHeapOrStack;
-            }
+            clock.schedule(Math.min(nanos, LONGEST_SWEEP_NANOS), this::sweep);
         }
     }
 }

@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits one probe at a time. A probe that outlasts the probe timeout loses the slot but not its say: whichever probe
- * ends first moves the machine to a new state object, which makes the other one stale.
+ * Admits one probe at a time. Once a probe has outlasted the probe timeout another may start, but the first one's result
+ * still counts if it ends first. Whichever ends first moves the machine to a new state object, and the other then cannot.
  */
 final class HalfOpen extends State {
     private final int consecutiveFailures;

@@ -54,7 +54,8 @@ final class Open extends State {
             farFromOver = true;
             try {
                 machine.clock.schedule(UNWATCHED_NANOS, () -> farFromOver = false);
-            } catch (OutOfMemoryError noThread) {
+            } catch (RuntimeException | Error noAlarm) {
+                // Left set, it would keep the breaker open for good.
                 farFromOver = false;
             }
         }

@@ -1,6 +1,6 @@
 package dev.retrofuse.internal;
 
-/** Leave to run one call. Its holder ends it with exactly one of these methods. */
+/** Permission to run one call. Its holder ends it with one of these methods. */
 public interface Permit {
     void succeeded();
 
@@ -8,6 +8,6 @@ public interface Permit {
 
     void ignored();
 
-    /** Gives the permit back uncounted, because the call that it was for did not happen. */
+    /** Gives the permit back uncounted, because the call that it was for did not happen. Harmless after any ending. */
     void release();
 }

@@ -72,12 +72,6 @@ public final class StateMachine implements Circuit {
         return permit;
     }
 
-    /** Null, and not counted, in any other state. */
-    public @Nullable Permit permitIfClosed() {
-        State current = state;
-        return current instanceof Closed ? current : null;
-    }
-
     /** For a call that is past refusing. If the state has no permit to give, its outcome only adds to the totals. */
     public Permit acquireRegardless() {
         Permit permit = askAgain();
@@ -90,24 +84,24 @@ public final class StateMachine implements Circuit {
         if (permit == null || slowCalls == null) {
             return permit;
         }
-        Ticket ticket = new Ticket(permit);
-        watch(ticket, null, clock.nanos());
-        return ticket;
+        SharedPermit shared = new SharedPermit(permit);
+        watch(shared, null, clock.nanos());
+        return shared;
     }
 
-    /** Fails the ticket if it is still held at the slow-call limit, counted from the clock reading {@code start}. */
-    public void watch(Ticket ticket, @Nullable String rule, long start) {
+    /** Fails the permit if it is still held at the slow-call limit, counted from the clock reading {@code start}. */
+    public void watch(SharedPermit shared, @Nullable String rule, long start) {
         Deadlines deadlines = slowCalls;
         Duration limit = settings.slowCall;
         if (deadlines != null && limit != null) {
-            ticket.watch(deadlines.set(start, () -> ticket.failNow(Failure.slow(rule, limit))));
+            shared.watch(deadlines.set(start, () -> shared.failNow(Failure.slow(rule, limit))));
         }
     }
 
     /** The same for a call that began a while ago, and so cannot go to the end of the queue of deadlines. */
-    public void watchMidway(Ticket ticket, String rule, long start, Duration limit) {
+    public void watchMidway(SharedPermit shared, String rule, long start, Duration limit) {
         long left = limit.toNanos() - (clock.nanos() - start);
-        ticket.watch(clock.schedule(left, () -> ticket.failNow(Failure.slow(rule, limit))));
+        shared.watch(clock.schedule(left, () -> shared.failNow(Failure.slow(rule, limit))));
     }
 
     /** Counts a call that something other than the state refused. */
@@ -123,6 +117,10 @@ public final class StateMachine implements Circuit {
     /** Whether calls flow freely. Unlike {@link #state}, asking never causes a transition. */
     public boolean isClosed() {
         return state.kind() == CircuitState.CLOSED;
+    }
+
+    public int consecutiveFailures() {
+        return state.consecutiveFailures();
     }
 
     /** Whether the state that issued the permit still stands. */
@@ -183,7 +181,7 @@ public final class StateMachine implements Circuit {
 
     /**
      * Adds the totals of a machine that is being dropped, so that no call goes missing from the sum. Its later
-     * rejections follow, and so do the outcomes that come through a {@link Ticket}.
+     * rejections follow, and so do the outcomes that come through a {@link SharedPermit}.
      */
     public void absorb(StateMachine other) {
         other.totals.leaveTo(totals);

@@ -234,7 +234,7 @@ class StateMachineTest {
     @Test
     void sharedTicketRecordsOneOutcomeAndAFailureWins() {
         start();
-        Ticket ticket = new Ticket(breaker.admit());
+        SharedPermit ticket = new SharedPermit(breaker.admit());
         assertThat(ticket.join()).isTrue();
 
         ticket.failed(DOWN);
@@ -247,7 +247,7 @@ class StateMachineTest {
     @Test
     void sharedTicketSettlesOnlyWhenItsLastHolderLeaves() {
         start();
-        Ticket ticket = new Ticket(breaker.admit());
+        SharedPermit ticket = new SharedPermit(breaker.admit());
         ticket.join();
 
         ticket.succeeded();

@@ -6,8 +6,8 @@ import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.guard.Exemption;
-import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.http.HttpLifecycle;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
@@ -43,7 +43,10 @@ final class Agent implements Weaver.Linker {
         this.configPath = configPath;
         String version = Agent.class.getPackage().getImplementationVersion();
         board = new Board(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
-        rules = new Rules(board, Scheduler.ofThisJvm());
+        rules = new Rules(board, Scheduler.ofThisJvm(Exemption::threads));
+        if (Log.isEnabled(Log.Level.DEBUG)) {
+            rules.addListener(event -> Log.debug(event.toString()));
+        }
         weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
         jmx = new JmxLifecycle(board, instrumentation);
         http = new HttpLifecycle(board);
@@ -83,7 +86,8 @@ final class Agent implements Weaver.Linker {
                 () -> fleet.apply(null),
                 // Not a method reference, which would load the class here, outside the try.
                 () -> ApiService.withdraw(),
-                weaver::stop)) {
+                weaver::stop,
+                rules::stop)) {
             try {
                 step.run();
             } catch (RuntimeException | Error fault) {

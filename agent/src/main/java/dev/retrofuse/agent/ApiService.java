@@ -1,6 +1,6 @@
 package dev.retrofuse.agent;
 
-import dev.retrofuse.agent.guard.Exemption;
+import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.agent.status.BreakerView;

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Entrance {
     /** Supertypes first. The build renames the first three, here as everywhere. */
     private static final String[] BRIDGE = {
+        "dev.retrofuse.agent.bridge.Orphan",
         "dev.retrofuse.agent.bridge.Activation",
         "dev.retrofuse.agent.bridge.Site",
         "dev.retrofuse.agent.bridge.Bridge",

@@ -3,6 +3,7 @@ package dev.retrofuse.agent;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -47,6 +48,25 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("dev.retrofuse..", "java.retrofuse")
                         .and(com.tngtech.archunit.base.DescribedPredicate.not(resideInAnyPackage(packages))))
+                .check(AGENT);
+    }
+
+    @Test
+    void noPackagesDependOnEachOtherInACircle() {
+        slices().matching("dev.retrofuse.agent.(**)").should().beFreeOfCycles().check(AGENT);
+    }
+
+    @Test
+    void theKernelKnowsNoPolicy() {
+        String[] kernel = {"..guard.concurrent", "..guard.limit", "..guard.breaker", "..guard.call", "..guard.dispatch"
+        };
+
+        noClasses()
+                .that()
+                .resideInAnyPackage(kernel)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("..guard..")
+                        .and(com.tngtech.archunit.base.DescribedPredicate.not(resideInAnyPackage(kernel))))
                 .check(AGENT);
     }
 

@@ -183,11 +183,12 @@ class SameAsyncCallIT {
         stage(() -> answered).toCompletableFuture().complete("own");
         stage(() -> timedOut).toCompletableFuture().completeExceptionally(new TimeoutException());
         CompletionStage<String> minimal = stage(behindMinimal::minimalCompletionStage);
+        minimal.toCompletableFuture().cancel(true);
         behindMinimal.complete("later");
 
         assertThat(answered).isCompletedWithValue("own");
         assertThatThrownBy(timedOut::join).hasCauseInstanceOf(TimeoutException.class);
-        assertThat(minimal).isCompletedWithValue("later");
+        assertThat(minimal.toCompletableFuture()).isCompletedWithValue("later");
         assertThat(summary("stage")).isEqualTo("CLOSED 2 ok 2 ignored");
     }
 

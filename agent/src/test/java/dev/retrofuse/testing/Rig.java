@@ -3,15 +3,14 @@ package dev.retrofuse.testing;
 import dev.retrofuse.CallRejectedException;
 import dev.retrofuse.CallTimeoutException;
 import dev.retrofuse.CircuitOpenException;
-import dev.retrofuse.agent.guard.Breaker;
-import dev.retrofuse.agent.guard.Invoker;
-import dev.retrofuse.agent.guard.OwnExceptions;
-import dev.retrofuse.agent.guard.Plan;
-import dev.retrofuse.agent.guard.Rule;
-import dev.retrofuse.agent.guard.Scheduler;
-import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.call.CallListeners;
+import dev.retrofuse.agent.guard.call.Invoker;
+import dev.retrofuse.agent.guard.call.OwnExceptions;
+import dev.retrofuse.agent.guard.call.ProtectedMethod;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.status.Board;
-import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Settings;
@@ -34,6 +33,7 @@ public final class Rig implements Clock, OwnExceptions {
     private static final long ORIGIN = Long.MAX_VALUE - 500_000_000L;
 
     public final Scheduler scheduler;
+    public final CallListeners listeners = new CallListeners();
     public final Board board = new Board("test", Path.of("retrofuse.yaml"), () -> {}, name -> Thread::new);
 
     private final TreeSet<Scheduled> alarms =
@@ -53,19 +53,14 @@ public final class Rig implements Clock, OwnExceptions {
         scheduler = new Scheduler(this, Runnable::run, bodies);
     }
 
-    public static Tuning tuning(Consumer<Settings.Draft> choose) {
+    public static BreakerConfig tuning(Consumer<Settings.Draft> choose) {
         Settings.Draft draft = new Settings.Draft();
         choose.accept(draft);
-        return new Tuning(new Settings(draft), Map.of());
+        return new BreakerConfig(new Settings(draft), Map.of());
     }
 
-    /** Of a rule and a method of its own. */
-    public Plan plan(Breaker breaker, Invoker body) {
-        return plan(breaker, new WovenMethod(null, "Prices", "fetch", "()V", 0, false), body);
-    }
-
-    public Plan plan(Breaker breaker, WovenMethod method, Invoker body) {
-        return new Plan(new Rule(new RuleStatus("prices")), breaker, method, body, scheduler, this);
+    public ProtectedMethod method(WovenMethod woven, Gate gate, Invoker body) {
+        return new ProtectedMethod(woven, gate, body, this, scheduler, listeners);
     }
 
     public void advance(Duration time) {

@@ -1,13 +1,13 @@
 package dev.retrofuse.benchmarks;
 
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.fleet.Fleet;
 import dev.retrofuse.agent.fleet.RedisAddress;
-import dev.retrofuse.agent.guard.Breaker;
-import dev.retrofuse.agent.guard.Scheduler;
-import dev.retrofuse.agent.guard.Tuning;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.internal.DaemonThreads;
@@ -37,7 +37,7 @@ public final class FleetSimulation {
     private static final int CALLS_PER_SECOND_EACH = 10;
     private static final Failure DOWN = Failure.of("prices", "down");
 
-    private final Scheduler scheduler = Scheduler.ofThisJvm();
+    private final Scheduler scheduler = Scheduler.ofThisJvm(DaemonThreads::new);
     private final List<Board> boards = new ArrayList<>();
     private final Map<String, List<Long>> openedByFleet = new ConcurrentHashMap<>();
 
@@ -145,7 +145,7 @@ public final class FleetSimulation {
         List<Breaker> breakers = new ArrayList<>();
         for (Board board : boards) {
             Breaker breaker =
-                    new Breaker(name, new Tuning(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
+                    new Breaker(name, new BreakerConfig(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
             board.add(breaker);
             breakers.add(breaker);
         }

@@ -18,6 +18,11 @@ public class Activation {
     /** The body must not run in place: the call was rejected, or {@link #finish} will run it. */
     public boolean skipsBody;
 
+    /** Stands for what the call holds while {@link #holdsLease}. If that is still so at the end, the advice lists it. */
+    public @Nullable Orphan orphan;
+
+    public boolean holdsLease;
+
     protected Activation() {}
 
     /** Ends a call whose body returned, if that needs no look at its arguments or result. */

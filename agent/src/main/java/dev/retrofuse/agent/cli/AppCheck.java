@@ -8,7 +8,7 @@ import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.config.expr.NamePattern;
-import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.Rules;
 import dev.retrofuse.agent.status.Board;
@@ -55,7 +55,8 @@ final class AppCheck {
         this.app = app;
         this.config = config;
         selectors = Selector.allOf(config.rules);
-        rules = new Rules(new Board("", Paths.get(""), () -> {}, DaemonThreads::new), Scheduler.ofThisJvm());
+        rules = new Rules(
+                new Board("", Paths.get(""), () -> {}, DaemonThreads::new), Scheduler.ofThisJvm(DaemonThreads::new));
         rules.apply(config);
         matching = new Matching(selectors, rules::status);
         classNames = new TreeSet<>(app.classNames());

@@ -47,6 +47,10 @@ public final class Log {
         threshold = level;
     }
 
+    public static boolean isEnabled(Level level) {
+        return level.compareTo(threshold) >= 0;
+    }
+
     /** Call it before {@link #startWriter}. */
     public static void appendTo(String file) throws IOException {
         out = new FileOutputStream(file, true);

@@ -3,7 +3,7 @@ package dev.retrofuse.agent.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.expr.MethodName;
-import dev.retrofuse.agent.guard.OwnExceptions;
+import dev.retrofuse.agent.guard.call.OwnExceptions;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.reflect.Constructor;
 import java.time.Duration;

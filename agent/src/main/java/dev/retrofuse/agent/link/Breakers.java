@@ -6,9 +6,9 @@ import dev.retrofuse.agent.config.BreakerSpec;
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RuleSpec;
-import dev.retrofuse.agent.guard.Breaker;
-import dev.retrofuse.agent.guard.Scheduler;
-import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.internal.Settings;
 import java.util.Collections;
@@ -58,12 +58,12 @@ final class Breakers {
             }
         }
         for (BreakerSpec spec : config.breakers) {
-            Tuning tuning = tuning(spec);
+            BreakerConfig tuning = tuning(spec);
             tuning.maxKeys = keyed.contains(spec.name) ? spec.maxKeys : 0;
             tuning.observed = observed.contains(spec.name);
             Breaker kept = next.get(spec.name);
             if (kept != null) {
-                kept.retune(tuning);
+                kept.reconfigure(tuning);
             } else {
                 Breaker created = new Breaker(spec.name, tuning, scheduler, board);
                 next.put(spec.name, created);
@@ -74,7 +74,7 @@ final class Breakers {
         identities = nextIdentities;
     }
 
-    private static Tuning tuning(BreakerSpec spec) {
+    private static BreakerConfig tuning(BreakerSpec spec) {
         Settings.Draft draft = new Settings.Draft();
         draft.threshold = spec.threshold;
         draft.resetTimeout = spec.resetTimeout;
@@ -86,7 +86,7 @@ final class Breakers {
         draft.windowTime = spec.window.time;
         draft.minimumCalls = spec.minimumCalls;
         draft.slowCall = spec.slowCall;
-        Tuning tuning = new Tuning(new Settings(draft), spec.effective);
+        BreakerConfig tuning = new BreakerConfig(new Settings(draft), spec.effective);
         if (spec.maxConcurrent != null) {
             tuning.maxConcurrent = spec.maxConcurrent;
         }

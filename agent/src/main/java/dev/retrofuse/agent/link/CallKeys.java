@@ -4,11 +4,10 @@ import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.expr.KeyPart;
 import dev.retrofuse.agent.config.expr.ValuePath;
-import dev.retrofuse.agent.guard.CacheKey;
-import dev.retrofuse.agent.guard.Call;
-import dev.retrofuse.agent.guard.EntryKey;
-import dev.retrofuse.agent.guard.Exemption;
-import dev.retrofuse.agent.guard.Guard;
+import dev.retrofuse.agent.guard.cache.CacheKey;
+import dev.retrofuse.agent.guard.cache.EntryKey;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.dispatch.Guard;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,7 @@ final class CallKeys {
         // While a blocking call runs, it is the method that changes the caller's collection, as it would each time.
         boolean callerMovesOn =
                 target.returned.isAsync() || target.rule.spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON;
-        return call -> Exemption.asAgent(() -> {
+        Function<Call, @Nullable EntryKey> reader = call -> {
             List<@Nullable Object> parts = readers == null ? Arrays.asList(call.arguments) : read(readers, call);
             if (parts == null) {
                 return null;
@@ -69,8 +69,9 @@ final class CallKeys {
             BooleanSupplier unchanged = callerMovesOn
                     ? () -> key.equals(snapshot(parts, call.self, new KeySnapshot()))
                     : snapshot::objectsAreUnchanged;
-            return new EntryKey(call, key, () -> Exemption.asAgent(() -> holds(unchanged)));
-        });
+            return new EntryKey(call, key, () -> holds(unchanged));
+        };
+        return new CacheKey(reader, !target.rule.spec.key.isEmpty());
     }
 
     private static @Nullable List<@Nullable Object> read(PathReader[] readers, Call call) {

@@ -1,10 +1,11 @@
 package dev.retrofuse.agent.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.guard.Binding;
-import dev.retrofuse.agent.guard.Guard;
-import dev.retrofuse.agent.guard.Plan;
+import dev.retrofuse.agent.guard.dispatch.Binding;
+import dev.retrofuse.agent.guard.dispatch.Guard;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.agent.status.WovenMethod;
@@ -74,10 +75,10 @@ final class Claims implements Binding.Source {
 
     private Guard guard(LiveRule rule, Class<?> subject, boolean coversEveryReceiver)
             throws ReflectiveOperationException {
-        Plan plan = new Planner(new Target(method, subject, rule, true)).plan();
-        plan.coversEveryReceiver = coversEveryReceiver;
+        Guard guard = requireNonNull(new Planner(new Target(method, subject, rule, true)).plan());
+        guard.coversEveryReceiver = coversEveryReceiver;
         rule.status.protects(method);
-        return new Guard(plan);
+        return guard;
     }
 
     private static boolean covers(Selector selector, Class<?> type) {

@@ -33,7 +33,7 @@ final class Constants {
         }
         ValueBinder binder = new ValueBinder();
         JavaType one = binder.returnType(wanted, target.subject, target.returned.declaredBy);
-        JavaType bound = target.returned.isFlux() ? binder.listOf(one) : one;
+        JavaType bound = target.returned.hasManyItems() ? binder.listOf(one) : one;
         Function<String, Unfit> refusal = why -> new Unfit(
                 "expected a value of type " + bound.toCanonical() + "; found " + json + ": " + why
                         + "; correct it, or make the value in a static factory and name that instead, as \"method: Type#name\"");

@@ -2,8 +2,8 @@ package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.expr.ValuePath;
-import dev.retrofuse.agent.guard.Call;
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Invoker;
+import dev.retrofuse.agent.guard.fallback.FallbackRequest;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.internal.Causes;
@@ -29,7 +29,7 @@ final class FallbackMethod {
 
     private final String key;
     private final Target target;
-    private final Function<Call, @Nullable Invoker> choice;
+    private final Function<FallbackRequest, @Nullable Invoker> choice;
 
     /** @throws Unfit if it can already be seen that no method fits */
     FallbackMethod(MethodName name, String key, Target target) {
@@ -41,26 +41,26 @@ final class FallbackMethod {
             choice = inClass(target.load(name.type), name.name);
         } else {
             Overloads overloads = new Overloads(target.subject, name.name, target, false, target.method.isStatic());
-            choice = call -> overloads.chooseOnFixed(call, null);
+            choice = request -> overloads.chooseOnFixed(request, null);
         }
     }
 
     /** Null if the entry does not apply to this call. */
     @Nullable
-    Invoker choose(Call call) {
-        return choice.apply(call);
+    Invoker choose(FallbackRequest request) {
+        return choice.apply(request);
     }
 
-    private Function<Call, @Nullable Invoker> inClass(Class<?> type, String name) {
+    private Function<FallbackRequest, @Nullable Invoker> inClass(Class<?> type, String name) {
         Overloads overloads = new Overloads(type, name, target, true, false);
         Singleton singleton = INSTANCES.get(type);
         if (overloads.needsInstance()) {
             singleton.constructor();
         }
         boolean instantiate = overloads.needsInstance();
-        return call -> {
+        return request -> {
             try {
-                return overloads.chooseOnFixed(call, singleton.prepare(instantiate));
+                return overloads.chooseOnFixed(request, singleton.prepare(instantiate));
             } catch (Unfit unfit) {
                 target.problem(key, unfit.getMessage());
                 return null;
@@ -69,7 +69,7 @@ final class FallbackMethod {
     }
 
     /** The object's class is known only when it is reached, but its declared type may already show a mismatch. */
-    private Function<Call, @Nullable Invoker> atPath(ValuePath path, String name) {
+    private Function<FallbackRequest, @Nullable Invoker> atPath(ValuePath path, String name) {
         PathReader reader = new PathReader(path, path.steps.size() - 1, key, target, null);
         Class<?> declared = reader.declaredType();
         if (declared != null
@@ -77,8 +77,8 @@ final class FallbackMethod {
             Overloads unused = new Overloads(declared, name, target, true, false);
         }
         Map<Class<?>, Optional<Overloads>> byClass = new ConcurrentHashMap<>();
-        return call -> {
-            Object receiver = reader.read(call.self, call.arguments, null);
+        return request -> {
+            Object receiver = reader.read(request.self, request.arguments, null);
             if (receiver == null) {
                 target.problem(key, "skipped, because the object before ." + name + " in " + path + " was null");
                 return null;
@@ -90,7 +90,7 @@ final class FallbackMethod {
                         target.optionally(key, () -> new Overloads(type, name, target, true, false)));
                 byClass.put(type, overloads);
             }
-            return overloads.isPresent() ? overloads.get().choose(call, receiver) : null;
+            return overloads.isPresent() ? overloads.get().choose(request, receiver) : null;
         };
     }
 

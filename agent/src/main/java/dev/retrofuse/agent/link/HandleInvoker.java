@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.Exemption;
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.call.Invoker;
 import dev.retrofuse.agent.jvm.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.expr.ValuePath;
-import dev.retrofuse.agent.guard.Guard;
+import dev.retrofuse.agent.guard.dispatch.Guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -6,30 +6,38 @@ import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.FallbackSpec;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RuleSpec;
-import dev.retrofuse.agent.guard.Breaker;
-import dev.retrofuse.agent.guard.ResultCache;
-import dev.retrofuse.agent.guard.Rule;
-import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.cache.ResultCache;
+import dev.retrofuse.agent.guard.call.CallListeners;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.FallbackCounts;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A rule under one config, with what it has inherited from its namesake in the last. It holds only names. */
 final class LiveRule {
     final RuleSpec spec;
-    final Rule rule;
     final RuleStatus status;
     final List<FallbackCounts> fallbackCounts;
     final FallbackClasspath classpath;
     final Scheduler scheduler;
+    final CallListeners listeners;
+
+    /** What its policies remember across its methods and across reloads. */
+    private final Map<String, Object> lasting;
+
     private final Map<String, Breaker> breakers = new HashMap<>();
     private final Map<String, Caches> caches = new HashMap<>();
 
@@ -38,12 +46,14 @@ final class LiveRule {
             @Nullable LiveRule previous,
             Breakers all,
             FallbackClasspath classpath,
-            Scheduler scheduler) {
+            Scheduler scheduler,
+            CallListeners listeners) {
         this.spec = spec;
         this.classpath = classpath;
         this.scheduler = scheduler;
-        rule = previous != null ? previous.rule : new Rule(new RuleStatus(spec.name));
-        status = rule.status;
+        this.listeners = listeners;
+        status = previous != null ? previous.status : new RuleStatus(spec.name);
+        lasting = previous != null ? previous.lasting : new ConcurrentHashMap<>();
         if (previous != null && (!previous.spec.effective.equals(spec.effective) || previous.classpath != classpath)) {
             status.forgetLinkProblems();
         }
@@ -68,11 +78,26 @@ final class LiveRule {
         return requireNonNull(breakers.get(name));
     }
 
+    /** @param create makes something that holds nothing of the app */
+    @SuppressWarnings("unchecked") // Each name is used for one type.
+    <T> T lasting(String name, Supplier<T> create) {
+        return (T) lasting.computeIfAbsent(name, first -> create.get());
+    }
+
+    /** Empties the caches that its successor, if it has one, has not taken over. */
+    void retire(@Nullable LiveRule successor) {
+        caches.forEach((id, own) -> {
+            if (successor == null || !successor.caches.containsKey(id)) {
+                own.close();
+            }
+        });
+    }
+
     /** A Spring proxy and its bean have the same subject and signature, and so share a cache. */
     ResultCache cache(CacheSpec settings, Class<?> subject, WovenMethod method) {
-        return requireNonNull(caches.get(cacheId(settings)))
-                .get(subject)
-                .computeIfAbsent(method.nameAndDescriptor, signature -> new ResultCache(scheduler))
+        Caches all = requireNonNull(caches.get(cacheId(settings)));
+        return all.get(subject)
+                .computeIfAbsent(method.nameAndDescriptor, signature -> all.add(new ResultCache(scheduler)))
                 .boundedBy(settings.lifetime, settings.maxEntries);
     }
 
@@ -89,6 +114,18 @@ final class LiveRule {
 
     /** Results are the app's objects, so they hang from the app's class and are collected with it. */
     private static final class Caches extends ClassValue<Map<String, ResultCache>> {
+        /** The JVM drops a class value that is no longer used only now and then, so each cache is emptied by hand. */
+        private final Set<ResultCache> made = Collections.newSetFromMap(new WeakHashMap<>());
+
+        synchronized ResultCache add(ResultCache cache) {
+            made.add(cache);
+            return cache;
+        }
+
+        synchronized void close() {
+            made.forEach(ResultCache::close);
+        }
+
         @Override
         protected Map<String, ResultCache> computeValue(Class<?> subject) {
             return new ConcurrentHashMap<>();

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Invoker;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Fields;
 import java.io.ByteArrayInputStream;
@@ -88,6 +88,10 @@ final class OneShot {
         return type.isArray()
                 ? isDeclaredBy(type.getComponentType())
                 : ClassFiles.isA(type, name -> SOURCES.contains(name) || SINKS.contains(name));
+    }
+
+    static boolean isNeverIn(Class<?> type) {
+        return type.isPrimitive() || type == String.class || Number.class.isAssignableFrom(type);
     }
 
     /** Those among the arguments, in their arrays and the JDK's collections, and in an argument's own fields. */

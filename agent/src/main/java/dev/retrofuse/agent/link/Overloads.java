@@ -1,9 +1,8 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.error.Spelling;
-import dev.retrofuse.agent.guard.Call;
-import dev.retrofuse.agent.guard.Exemption;
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Invoker;
+import dev.retrofuse.agent.guard.fallback.FallbackRequest;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.internal.Causes;
 import java.lang.invoke.MethodType;
@@ -23,6 +22,7 @@ final class Overloads {
     private static final Object[] NO_ARGUMENTS = {};
 
     private final Target target;
+    private final boolean mayGetUsedArguments;
     private final List<Overload> fitting = new ArrayList<>();
 
     /**
@@ -32,6 +32,7 @@ final class Overloads {
      */
     Overloads(Class<?> owner, String name, Target target, boolean elsewhere, boolean staticOnly) {
         this.target = target;
+        this.mayGetUsedArguments = !target.method.type.parameterList().stream().allMatch(OneShot::isNeverIn);
         List<Member> members = Member.named(owner, name, elsewhere ? owner : target.method.owner);
         if (members.isEmpty()) {
             throw new Unfit(
@@ -72,15 +73,16 @@ final class Overloads {
 
     /** The call to make on this receiver; null if every overload is for another kind of cause. */
     @Nullable
-    Invoker choose(Call call, @Nullable Object receiver) {
+    Invoker choose(FallbackRequest request, @Nullable Object receiver) {
         for (Overload overload : fitting) {
             Class<?> causeType = overload.causeType;
             Throwable cause =
-                    causeType == null ? null : Causes.find(call.cause(), each -> suitsAnyAsNarrow(overload, each));
+                    causeType == null ? null : Causes.find(request.cause(), each -> suitsAnyAsNarrow(overload, each));
             if (causeType == null || causeType.isInstance(cause)) {
-                overload.warnOfUsedArguments(call);
+                overload.warnOfUsedArguments(request);
                 Object on = receiver == null ? null : SpringBeans.receiverFor(overload.member, receiver);
-                return (self, arguments) -> overload.invoker.invoke(on, overload.arguments(self, arguments, cause));
+                return (self, arguments) ->
+                        overload.invoker.invoke(on, overload.arguments(request.self, request.arguments, cause));
             }
         }
         return null;
@@ -92,14 +94,14 @@ final class Overloads {
      * @param receiver null for the protected object
      */
     @Nullable
-    Invoker chooseOnFixed(Call call, @Nullable Object receiver) {
+    Invoker chooseOnFixed(FallbackRequest request, @Nullable Object receiver) {
         Overload best = fitting.get(0);
         if (best.causeType != null || target.woven.onSpringProxy || SpringProxies.isProxy(target.subject)) {
-            return choose(call, receiver == null ? call.self : receiver);
+            return choose(request, receiver == null ? request.self : receiver);
         }
-        best.warnOfUsedArguments(call);
-        return (Invoker.ForAnyCall) (self, arguments) ->
-                best.invoker.invoke(receiver == null ? self : receiver, best.arguments(self, arguments, null));
+        best.warnOfUsedArguments(request);
+        Object on = receiver == null ? request.self : receiver;
+        return (self, arguments) -> best.invoker.invoke(on, best.arguments(request.self, request.arguments, null));
     }
 
     /** Of equally narrow causes that are all in the chain, the outermost decides. */
@@ -227,10 +229,9 @@ final class Overloads {
                                             .isPrimitive());
         }
 
-        void warnOfUsedArguments(Call call) {
-            if (takesArguments) {
-                Exemption.asAgent(() -> OneShot.among(call.arguments))
-                        .forEach(argument -> warnIfGiven(argument.getClass()));
+        void warnOfUsedArguments(FallbackRequest request) {
+            if (takesArguments && mayGetUsedArguments) {
+                OneShot.among(request.arguments).forEach(argument -> warnIfGiven(argument.getClass()));
             }
         }
 

@@ -9,85 +9,125 @@ import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RetrySpec;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.expr.MethodPattern;
-import dev.retrofuse.agent.guard.Fallback;
-import dev.retrofuse.agent.guard.Idempotency;
-import dev.retrofuse.agent.guard.Injection;
-import dev.retrofuse.agent.guard.LastGood;
-import dev.retrofuse.agent.guard.Plan;
-import dev.retrofuse.agent.guard.ResultCache;
-import dev.retrofuse.agent.guard.Retry;
-import dev.retrofuse.agent.guard.Timeout;
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.cache.Idempotency;
+import dev.retrofuse.agent.guard.cache.LastGood;
+import dev.retrofuse.agent.guard.cache.ResultCache;
+import dev.retrofuse.agent.guard.call.AccessDenials;
+import dev.retrofuse.agent.guard.call.Pipeline;
+import dev.retrofuse.agent.guard.call.Policy;
+import dev.retrofuse.agent.guard.call.ProtectedMethod;
+import dev.retrofuse.agent.guard.dispatch.Guard;
+import dev.retrofuse.agent.guard.dispatch.ProxyLayer;
+import dev.retrofuse.agent.guard.fallback.Fallback;
+import dev.retrofuse.agent.guard.fallback.FallbackChain;
+import dev.retrofuse.agent.guard.inject.Injection;
+import dev.retrofuse.agent.guard.request.OncePerReceiver;
+import dev.retrofuse.agent.guard.request.SetUp;
+import dev.retrofuse.agent.guard.retry.Retry;
+import dev.retrofuse.agent.guard.retry.RetryBudget;
+import dev.retrofuse.agent.guard.timeout.Timeout;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.proxy.Interception;
 import dev.retrofuse.agent.proxy.Placement;
-import dev.retrofuse.agent.status.FallbackCounts;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Links each key of a rule to one method. */
+/** Links each key of a rule to one method, and puts the method's pipeline together. */
 final class Planner {
     private final Target target;
     private final LiveRule rule;
     private final RuleSpec spec;
     private final Placement placement;
+    private final boolean observing;
+    private final List<Policy<?>> policies = new ArrayList<>();
 
     Planner(Target target) {
         this.target = target;
         this.rule = target.rule;
         this.spec = rule.spec;
         this.placement = new Placement(target.woven, target.method.type, target.subject, rule.status);
+        this.observing = spec.mode == Mode.OBSERVE;
     }
 
-    Plan plan() throws ReflectiveOperationException {
+    /** Null for {@code check}, which wants only the problems that linking finds. */
+    @Nullable
+    Guard plan() throws ReflectiveOperationException {
         boolean setsUp = spec.setUp.stream().anyMatch(this::names);
-        UsedArguments used = spec.retry == null || setsUp ? null : new UsedArguments(target);
-        Plan plan = new Plan(
-                rule.rule,
-                rule.breaker(spec.breaker),
+        ProtectedMethod method = new ProtectedMethod(
                 target.woven,
+                new Gate(rule.breaker(spec.breaker), rule.status, observing, spec.timeout != null),
                 target.method.body(),
+                new AppExceptions(target),
                 rule.scheduler,
-                new AppExceptions(target));
-        if (used != null) {
-            plan.watchingBody = used::watching;
-        }
-        plan.observing = spec.mode == Mode.OBSERVE;
-        plan.setsUp = setsUp;
-        plan.oncePerReceiver = spec.oncePerReceiver && hasReceiver();
-        plan.judge = Verdicts.judge(target, !plan.setsUp);
-        plan.style = target.returned.style(target);
-        plan.key = spec.key.isEmpty() ? null : CallKeys.forBreaker(spec.key, target);
-        plan.timeout = spec.timeout == null ? null : new Timeout(spec.timeout, abandons(), rule.scheduler);
-
-        if (!plan.setsUp) {
-            target.returned.warnIfLazy(target);
-            linkAnswers(plan, used);
-        }
+                rule.listeners);
+        method.classifier = Classifiers.link(target, !setsUp);
+        method.adapter = target.returned.adapter(target);
+        method.denials = denials();
+        Guard.KeyReader key = spec.key.isEmpty() ? null : CallKeys.forBreaker(spec.key, target);
         placement.hasStandIns = !spec.fallbacks.isEmpty() || spec.idempotency != null;
-        placement.returnsAsync = plan.style != null;
-        plan.proxy = target.method.isStatic() ? null : placement.layer(target.method.owner);
-        return plan;
+        placement.returnsAsync = target.returned.isAsync();
+        ProxyLayer proxy = target.live && !target.method.isStatic() ? placement.layer(target.method.owner) : null;
+        if (spec.oncePerReceiver && hasReceiver()) {
+            policies.add(new OncePerReceiver(setsUp));
+        }
+        Timeout timeout = timeout();
+        if (setsUp) {
+            policies.add(new SetUp());
+        } else {
+            target.returned.warnIfLazy(target);
+            linkAnswers(timeout, proxy != null);
+        }
+        if (!target.live) {
+            return null;
+        }
+        if (proxy != null) {
+            policies.add(Interception.REVIEW);
+        }
+        Guard guard = new Guard(new Pipeline(method, policies));
+        guard.key = key;
+        guard.proxy = proxy;
+        return guard;
     }
 
     /** What repeats a call or stands in for it, none of which suits a method that only prepares one. */
-    private void linkAnswers(Plan plan, @Nullable UsedArguments used) {
-        // Linked in observe mode too, so that their problems show before anybody relies on them.
-        List<Fallback> fallbacks = fallbacks();
+    private void linkAnswers(@Nullable Timeout timeout, boolean behindProxy) {
         CacheSpec once = spec.idempotency;
-        Idempotency idempotency = once == null
-                ? null
-                : target.optionally("idempotency", () -> new Idempotency(CallKeys.forCache(once, target), cache(once)));
+        if (once != null) {
+            enforce("idempotency", () -> new Idempotency(CallKeys.forCache(once, target), cache(once), timeout));
+        }
+        FallbackChain chain = new FallbackChain();
+        for (FallbackSpec entry : spec.fallbacks) {
+            Fallback fallback = target.optionally("fallback " + entry.position, () -> fallback(entry));
+            if (fallback != null) {
+                chain.add(
+                        behindProxy ? Interception.intercepted(fallback) : fallback,
+                        rule.fallbackCounts.get(entry.position - 1));
+            }
+        }
+        RetrySpec retry = spec.retry;
+        if (retry != null) {
+            enforce("retry", () -> retry(retry));
+        }
+        if (retry != null || !chain.isEmpty()) {
+            enforce("fallbacks", () -> chain);
+        }
         InjectSpec inject = spec.inject;
-        Injection injection = inject == null ? null : target.optionally("inject", () -> injection(inject));
-        if (!plan.observing) {
-            plan.fallbacks.addAll(fallbacks);
-            plan.idempotency = idempotency;
-            plan.injection = injection;
-            RetrySpec retry = spec.retry;
-            plan.retry = retry == null || used == null
-                    ? null
-                    : new Retry(retry.attempts, retry.delay, retry.maxDelay, retry.budget, used::areUnused);
+        if (inject != null) {
+            enforce("inject", () -> injection(inject));
+        }
+    }
+
+    /** Links a policy in observe mode too, so that its problems show before anybody relies on it. */
+    private void enforce(String key, Supplier<Policy<?>> link) {
+        Policy<?> policy = target.optionally(key, link);
+        if (policy != null && !observing) {
+            policies.add(policy);
         }
     }
 
@@ -103,6 +143,34 @@ final class Planner {
         return !target.method.isStatic();
     }
 
+    private AccessDenials denials() {
+        AtomicBoolean seen = rule.lasting("denials of " + target.woven.nameAndDescriptor, AtomicBoolean::new);
+        return new AccessDenials(seen, denial -> {
+            if (placement.hasStandIns && !observing) {
+                rule.status.problem(target.woven + " refused a caller with "
+                        + denial.getClass().getName()
+                        + ". Fallbacks and caches would bypass that check, so they are off for this method;"
+                        + " protect the method that it calls after the check");
+            }
+        });
+    }
+
+    private @Nullable Timeout timeout() {
+        if (spec.timeout == null) {
+            return null;
+        }
+        Timeout timeout = new Timeout(spec.timeout, rule.scheduler);
+        boolean abandons = abandons();
+        if (observing) {
+            policies.add(timeout.observing());
+        } else if (abandons) {
+            policies.add(timeout.abandoning(rule.lasting("bodies on workers", AtomicInteger::new)));
+        } else {
+            policies.add(timeout.interrupting());
+        }
+        return timeout;
+    }
+
     private boolean abandons() {
         boolean asked = spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON;
         if (asked && Modifier.isSynchronized(target.woven.modifiers)) {
@@ -115,27 +183,24 @@ final class Planner {
         return asked;
     }
 
-    private List<Fallback> fallbacks() {
-        List<Fallback> linked = new ArrayList<>();
-        for (FallbackSpec entry : spec.fallbacks) {
-            Fallback fallback = target.optionally("fallback " + entry.position, () -> fallback(entry));
-            if (fallback != null) {
-                linked.add(fallback);
-            }
-        }
-        return linked;
+    private Retry retry(RetrySpec retry) {
+        RetryBudget budget = retry.budget == null
+                ? null
+                : new RetryBudget(retry.budget, rule.lasting("retry budget", RetryBudget::newBalance));
+        return new Retry(retry.attempts, retry.delay, retry.maxDelay, budget, UsedArguments.of(target));
     }
 
     private Fallback fallback(FallbackSpec entry) {
-        FallbackCounts counts = rule.fallbackCounts.get(entry.position - 1);
         if (entry.method != null) {
             FallbackMethod method = new FallbackMethod(entry.method, "fallback " + entry.position, target);
-            return Fallback.method(counts, rule.breaker(entry.breaker), method::choose);
+            return Fallback.method(new Gate(rule.breaker(entry.breaker), rule.status, false, false), method::choose);
         }
         if (entry.lastGood != null) {
-            return new LastGood(counts, CallKeys.forCache(entry.lastGood, target), cache(entry.lastGood));
+            LastGood lastGood = new LastGood(CallKeys.forCache(entry.lastGood, target), cache(entry.lastGood));
+            enforce("last-good", () -> lastGood);
+            return lastGood;
         }
-        return Fallback.value(counts, Constants.link(requireNonNull(entry.valueJson), target));
+        return Fallback.value(Constants.link(requireNonNull(entry.valueJson), target));
     }
 
     private ResultCache cache(CacheSpec settings) {

@@ -1,7 +1,6 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.AsyncStyle;
-import dev.retrofuse.agent.guard.StageStyle;
+import dev.retrofuse.agent.guard.call.AsyncAdapter;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
@@ -10,20 +9,15 @@ import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** What a protected method returns: a plain value, or one of the async types around one. */
 final class Returned {
-    private static final String MONO = "reactor.core.publisher.Mono";
-    private static final String FLUX = "reactor.core.publisher.Flux";
-    private static final String PUBLISHER = "org.reactivestreams.Publisher";
     private static final List<String> OTHER_ASYNC_TYPES = Arrays.asList(
             "java.util.concurrent.Future",
             "java.util.concurrent.CompletionStage",
             "java.util.concurrent.Flow$Publisher",
-            PUBLISHER,
+            "org.reactivestreams.Publisher",
             "io.reactivex.",
             "io.smallrye.mutiny.",
             "io.vertx.core.Future",
@@ -41,11 +35,14 @@ final class Returned {
     /** A Kotlin {@code suspend} function, whose real result goes to its last parameter. */
     private final boolean suspends;
 
+    private final @Nullable AsyncType async;
+
     Returned(Member method, Class<?> subject) {
         int parameters = method.type.parameterCount();
         suspends = parameters > 0
                 && method.type.parameterType(parameters - 1).getName().equals("kotlin.coroutines.Continuation");
         raw = method.type.returnType();
+        async = AsyncType.of(raw);
         Member source = withGenerics(method, subject);
         generic = source.genericReturn;
         declaredBy = source.owner;
@@ -66,7 +63,7 @@ final class Returned {
     }
 
     boolean isAsync() {
-        return isStage() || raw.getName().equals(MONO) || isFlux();
+        return async != null;
     }
 
     boolean isAsyncButNotFollowed() {
@@ -76,12 +73,12 @@ final class Returned {
                                 .anyMatch(type -> OTHER_ASYNC_TYPES.stream().anyMatch(type.getName()::startsWith)));
     }
 
-    boolean isFlux() {
-        return raw.getName().equals(FLUX);
+    boolean hasManyItems() {
+        return async != null && async.isStream();
     }
 
     boolean isStream() {
-        return isFlux() || AutoCloseable.class.isAssignableFrom(valueClass());
+        return hasManyItems() || AutoCloseable.class.isAssignableFrom(valueClass());
     }
 
     /** The type of the value that the caller gets in the end. */
@@ -100,15 +97,14 @@ final class Returned {
 
     /** Null for a blocking method. */
     @Nullable
-    AsyncStyle style(Target target) throws ReflectiveOperationException {
-        if (isAsync() && !isStage() && !ReactorLoader.fits(raw)) {
-            throw new Unfit(target.woven + " returns a " + raw.getSimpleName()
-                    + " of a Reactor older than 3.4, which the agent cannot follow, so it runs unprotected");
-        }
-        if (isAsync()) {
-            return isStage() || !target.live
-                    ? new StageStyle()
-                    : ReactorLoader.style(raw, isFlux() ? "FluxStyle" : "MonoStyle");
+    AsyncAdapter adapter(Target target) throws ReflectiveOperationException {
+        try {
+            if (async != null) {
+                return async.adapter(raw);
+            }
+        } catch (Unfit version) {
+            throw new Unfit(target.woven + " returns " + version.getMessage()
+                    + ", which the agent cannot follow, so it runs unprotected");
         }
         if (isAsyncButNotFollowed()) {
             target.warning(
@@ -140,13 +136,11 @@ final class Returned {
         if (raw == void.class) {
             return void.class;
         }
-        if (!isAsync()) {
+        if (async == null) {
             return fits(generic, raw, fallback) ? raw : null;
         }
-        boolean sameFamily = isStage()
-                ? CompletionStage.class.isAssignableFrom(given)
-                : ClassFiles.supertype(given, isFlux() ? PUBLISHER : MONO) != null;
-        if (sameFamily || (isFlux() && Iterable.class.isAssignableFrom(given))) {
+        boolean sameFamily = ClassFiles.supertype(given, async.fallbackType) != null;
+        if (sameFamily || (hasManyItems() && Iterable.class.isAssignableFrom(given))) {
             return argumentsFit(generic, fallback.genericReturn) ? Object.class : null;
         }
         if (given == void.class) {
@@ -157,10 +151,6 @@ final class Returned {
 
     static Class<?> boxed(Class<?> type) {
         return MethodType.methodType(type).wrap().returnType();
-    }
-
-    private boolean isStage() {
-        return raw == CompletionStage.class || raw == CompletableFuture.class;
     }
 
     /** A result that is a type variable, as from {@code Map.get}, can only be checked when it comes. */

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.guard.Binding;
-import dev.retrofuse.agent.guard.Scheduler;
+import dev.retrofuse.agent.guard.call.CallListener;
+import dev.retrofuse.agent.guard.call.CallListeners;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.guard.dispatch.Binding;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
@@ -23,6 +25,7 @@ public final class Rules {
     private final Board board;
     private final Scheduler scheduler;
     private final Breakers breakers;
+    private final CallListeners listeners = new CallListeners();
     private volatile Map<String, LiveRule> byName = Collections.emptyMap();
 
     public Rules(Board board, Scheduler scheduler) {
@@ -37,12 +40,22 @@ public final class Rules {
         Map<String, LiveRule> next = new LinkedHashMap<>();
         List<RuleStatus> statuses = new ArrayList<>();
         for (RuleSpec spec : config.rules) {
-            LiveRule rule = new LiveRule(spec, byName.get(spec.name), breakers, classpath, scheduler);
+            LiveRule rule = new LiveRule(spec, byName.get(spec.name), breakers, classpath, scheduler, listeners);
             next.put(spec.name, rule);
             statuses.add(rule.status);
         }
+        byName.forEach((name, old) -> old.retire(next.get(name)));
         byName = next;
         board.setRules(statuses);
+    }
+
+    /** Gives back what the rules hold, for an agent that is detached. */
+    public void stop() {
+        byName.values().forEach(rule -> rule.retire(null));
+    }
+
+    public void addListener(CallListener listener) {
+        listeners.add(listener);
     }
 
     public @Nullable RuleStatus status(String rule) {

@@ -1,8 +1,7 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.Call;
-import dev.retrofuse.agent.guard.Exemption;
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.retry.RepeatableArguments;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -13,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a retry from sending an argument that an earlier attempt has used up, and warns of a fallback that may. */
-final class UsedArguments {
+final class UsedArguments implements RepeatableArguments {
     private final Target target;
 
     /**
@@ -22,26 +21,31 @@ final class UsedArguments {
      */
     private final Map<Object, Map<Object, @Nullable Object>> starts = Collections.synchronizedMap(new WeakHashMap<>());
 
-    UsedArguments(Target target) {
+    private UsedArguments(Target target) {
         this.target = target;
         if (!target.live) {
             declared(target).forEach(this::warnOfRetry);
         }
     }
 
-    /** The body, which first notes where the arguments stand. */
-    Invoker watching(Invoker body) {
-        return (self, arguments) -> {
-            Map<Object, @Nullable Object> positions = positions(arguments);
-            if (!positions.isEmpty()) {
-                starts.putIfAbsent(arguments, positions);
-            }
-            return body.invoke(self, arguments);
-        };
+    /** Null if no parameter of the method could hold anything that is used up. */
+    static @Nullable RepeatableArguments of(Target target) {
+        return target.method.type.parameterList().stream().allMatch(OneShot::isNeverIn)
+                ? null
+                : new UsedArguments(target);
+    }
+
+    @Override
+    public void beforeFirstAttempt(Call call) {
+        Map<Object, @Nullable Object> positions = positions(call.arguments);
+        if (!positions.isEmpty()) {
+            starts.putIfAbsent(call.arguments, positions);
+        }
     }
 
     /** Whether another attempt would get what the first one got. If that is not certain, says so on the rule. */
-    boolean areUnused(Call call) {
+    @Override
+    public boolean areUnused(Call call) {
         Map<Object, @Nullable Object> before = starts.getOrDefault(call.arguments, Collections.emptyMap());
         Map<Object, @Nullable Object> now = positions(call.arguments);
         // The attempt may also have taken a stream out of what held it.
@@ -79,14 +83,12 @@ final class UsedArguments {
     }
 
     private static Map<Object, @Nullable Object> positions(@Nullable Object[] arguments) {
-        return Exemption.asAgent(() -> {
-            List<Object> found = OneShot.among(arguments);
-            if (found.isEmpty()) {
-                return Collections.<Object, @Nullable Object>emptyMap();
-            }
-            IdentityHashMap<Object, @Nullable Object> positions = new IdentityHashMap<>();
-            found.forEach(argument -> positions.put(argument, OneShot.position(argument)));
-            return positions;
-        });
+        List<Object> found = OneShot.among(arguments);
+        if (found.isEmpty()) {
+            return Collections.emptyMap();
+        }
+        IdentityHashMap<Object, @Nullable Object> positions = new IdentityHashMap<>();
+        found.forEach(argument -> positions.put(argument, OneShot.position(argument)));
+        return positions;
     }
 }

@@ -68,18 +68,29 @@ final class BeanMethod {
         return has(CACHE);
     }
 
+    boolean onlyEvicts() {
+        return has(Pattern.compile("CacheEvict|CacheRemove(All)?"))
+                && !has(Pattern.compile("Cacheable|CacheResult|CachePut|Caching"));
+    }
+
+    boolean isOfDecorator() {
+        return has(Pattern.compile("Decorator"));
+    }
+
     boolean runsOnAnotherThread() {
         return has(ASYNC);
     }
 
-    /** Whether a CDI container runs an interceptor for it that might refuse a caller. */
+    /** Whether CDI or Micronaut runs an interceptor for it that might refuse a caller. */
     boolean mayBeRefused() {
         return checksAccess()
                 || has(Pattern.compile("Interceptors"))
                 || annotations.stream()
-                        .filter(type -> !is(type, TRANSACTION) && !is(type, CACHE))
+                        .filter(type -> !is(type, TRANSACTION)
+                                && !is(type, CACHE)
+                                && !type.getName().startsWith("io.micronaut."))
                         .flatMap(type -> Arrays.stream(type.getDeclaredAnnotations()))
-                        .anyMatch(meta -> meta.annotationType().getName().endsWith(".InterceptorBinding"));
+                        .anyMatch(meta -> is(meta.annotationType(), Pattern.compile("InterceptorBinding|Around")));
     }
 
     private boolean has(Pattern simpleName) {

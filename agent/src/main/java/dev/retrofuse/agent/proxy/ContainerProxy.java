@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 enum ContainerProxy {
     /** Only finds the instance to call: Weld, Quarkus and OpenWebBeans. */
     CLIENT_PROXY("_WeldClientProxy|_Weld\\$EnterpriseProxy\\$|_ClientProxy$|\\$\\$OwbNormalScopeProxy"),
-    /** Is the bean itself, and runs the interceptors that its annotations name: Weld and Quarkus. */
-    CDI_SUBCLASS("_WeldSubclass|_Subclass$"),
-    /** Runs interceptors that no annotation need show, or calls another object: OpenWebBeans, Guice and Micronaut. */
-    INTERCEPTING("\\$\\$OwbInterceptProxy|\\$\\$EnhancerByGuice\\$\\$|\\$Definition\\$Intercepted$"),
+    /** Is the bean itself, and runs its decorators and the interceptors that its annotations name. */
+    WELD_SUBCLASS("_WeldSubclass"),
+    /** May run code that no annotation shows: Quarkus, OpenWebBeans, Guice and Micronaut. */
+    INTERCEPTING("_Subclass$|\\$\\$OwbInterceptProxy|\\$\\$EnhancerByGuice\\$\\$|\\$Definition\\$Intercepted$"),
+    /** Implements an interface with interceptors alone, as Micronaut's clients and repositories do. */
+    INTRODUCTION("\\$Intercepted$"),
     /** Is transactional by default, and borrows a bean for each call: WildFly, Payara, Liberty and TomEE. */
     EJB_VIEW("\\$\\$\\$view\\d|__EJB31_Generated__.*__Bean__|\\bEJSLocal|\\$\\$LocalBeanProxy");
 
@@ -28,6 +30,16 @@ enum ContainerProxy {
             }
         }
         return null;
+    }
+
+    /** True too if it cannot be told. */
+    static boolean hasWeldDecorators(Object subclass) {
+        try {
+            Object handler = subclass.getClass().getMethod("weld_getHandler").invoke(subclass);
+            return handler.getClass().getMethod("getOuterDecorator").invoke(handler) != null;
+        } catch (ReflectiveOperationException | RuntimeException unknownWeld) {
+            return true;
+        }
     }
 
     static @Nullable ContainerProxy of(Class<?> type) {

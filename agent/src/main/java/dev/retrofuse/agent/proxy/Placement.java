@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.proxy;
 
-import dev.retrofuse.agent.guard.Interception.StandIns;
-import dev.retrofuse.agent.guard.ProxyLayer;
+import dev.retrofuse.agent.guard.dispatch.ProxyLayer;
+import dev.retrofuse.agent.proxy.Interception.StandIns;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.invoke.MethodType;
@@ -45,8 +45,14 @@ public final class Placement {
             return SpringLayer.of(declaring, this);
         }
         ContainerProxy container = ContainerProxy.of(declaring);
+        if (container == ContainerProxy.CLIENT_PROXY || annotated.isOfDecorator()) {
+            return pass();
+        }
+        if (container == ContainerProxy.INTRODUCTION) {
+            return annotated.mayBeRefused() ? withoutStandIns() : null;
+        }
         if (container != null) {
-            return inContainer(container, declaring);
+            return annotated.runsOnAnotherThread() ? pass() : inContainer(container, declaring);
         }
         return hasStandIns && annotated.checksAccess() && mayRunInterceptors(declaring) ? withoutStandIns() : null;
     }
@@ -54,7 +60,7 @@ public final class Placement {
     /** Guards the call outside all interceptors, some of which may be access checks. */
     ProxyLayer withoutStandIns() {
         StandIns off = standInsOff();
-        return (guard, proxy) -> Detour.aroundProxy(guard, off, false);
+        return (guard, proxy) -> Interception.aroundProxy(guard, off, false);
     }
 
     StandIns standInsOff() {
@@ -67,31 +73,37 @@ public final class Placement {
         return StandIns.OFF;
     }
 
-    private @Nullable ProxyLayer inContainer(ContainerProxy kind, Class<?> declaring) {
-        ProxyLayer pass = (guard, proxy) -> ProxyLayer.PASS;
-        if (kind == ContainerProxy.CLIENT_PROXY || annotated.runsOnAnotherThread()) {
-            return pass;
+    private static ProxyLayer pass() {
+        return (guard, proxy) -> ProxyLayer.PASS;
+    }
+
+    private ProxyLayer inContainer(ContainerProxy kind, Class<?> declaring) {
+        ProxyLayer cautious = amongInterceptors(kind, declaring);
+        if (kind != ContainerProxy.WELD_SUBCLASS || annotated.mayBeRefused() || annotated.isCached()) {
+            return cautious;
         }
-        boolean mayBeRefused = kind != ContainerProxy.CDI_SUBCLASS || annotated.mayBeRefused();
-        if (!mayBeRefused && !annotated.isCached()) {
-            return null;
-        }
+        // Outside its interceptors, a public fallback gets its own. Inside, Weld would take it for a self-invocation.
+        return (guard, bean) -> ContainerProxy.hasWeldDecorators(bean) ? cautious.enter(guard, bean) : null;
+    }
+
+    private ProxyLayer amongInterceptors(ContainerProxy kind, Class<?> declaring) {
         boolean belongsOutside = kind == ContainerProxy.EJB_VIEW
                 || annotated.isTransactional()
                 || annotated.isRetried()
                 || (annotated.isCached() && hasStandIns);
         if (returnsAsync || !belongsOutside) {
-            return pass;
+            return pass();
         }
         if (annotated.isCached()) {
             // Going through the interceptors would put a fallback's answer in the app's cache.
-            StandIns standIns = mayBeRefused ? standInsOff() : StandIns.DIRECT;
-            return (guard, proxy) -> Detour.aroundProxy(guard, standIns, true);
+            StandIns standIns =
+                    annotated.mayBeRefused() || kind == ContainerProxy.EJB_VIEW ? standInsOff() : StandIns.DIRECT;
+            return (guard, proxy) -> Interception.aroundProxy(guard, standIns, true);
         }
         Class<?> parent = declaring.getSuperclass();
         boolean extendsBean = kind != ContainerProxy.EJB_VIEW || !isInterfaceView(parent);
         return (guard, proxy) -> extendsBean || isBeanWoven()
-                ? Detour.aroundProxy(guard, StandIns.INTERCEPTED, true)
+                ? Interception.aroundProxy(guard, StandIns.INTERCEPTED, true)
                 : withoutStandIns().enter(guard, proxy);
     }
 

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ final class SpringAop {
     private final MethodHandle configOf;
     private final MethodHandle chainOf;
     private final MethodHandle targetSourceOf;
+    private final MethodHandle advisorsOf;
+    private final MethodHandle adviceOf;
     private final MethodHandle isStatic;
     private final MethodHandle targetOf;
     private final MethodHandle targetClassOf;
@@ -52,7 +55,11 @@ final class SpringAop {
                 config,
                 "getInterceptorsAndDynamicInterceptionAdvice",
                 methodType(List.class, Method.class, Class.class));
-        targetSourceOf = lookup.findVirtual(config, "getTargetSource", methodType(source));
+        // A proxy and its config are both Advised.
+        Class<?> advised = load(FRAMEWORK + "Advised");
+        targetSourceOf = lookup.findVirtual(advised, "getTargetSource", methodType(source));
+        advisorsOf = lookup.unreflect(advised.getMethod("getAdvisors"));
+        adviceOf = lookup.unreflect(load("org.springframework.aop.Advisor").getMethod("getAdvice"));
         isStatic = lookup.findVirtual(source, "isStatic", methodType(boolean.class));
         targetOf = lookup.findVirtual(source, "getTarget", methodType(Object.class));
         targetClassOf = lookup.findVirtual(config, "getTargetClass", methodType(Class.class));
@@ -87,6 +94,15 @@ final class SpringAop {
     List<?> chain(Object config, Method method, @Nullable Object target) throws Throwable {
         return (List<?>)
                 chainOf.invoke(config, method, target != null ? target.getClass() : targetClassOf.invoke(config));
+    }
+
+    /** For all the proxy's methods. */
+    List<Object> allAdvice(Object proxy) throws Throwable {
+        List<Object> advice = new ArrayList<>();
+        for (Object advisor : (Object[]) advisorsOf.invoke(proxy)) {
+            advice.add(adviceOf.invoke(advisor));
+        }
+        return advice;
     }
 
     boolean exposesProxy(Object config) throws Throwable {

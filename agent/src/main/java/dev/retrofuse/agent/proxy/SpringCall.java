@@ -2,17 +2,18 @@ package dev.retrofuse.agent.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.guard.BeanCall;
-import dev.retrofuse.agent.guard.Call;
-import dev.retrofuse.agent.guard.Guard;
-import dev.retrofuse.agent.guard.Interception;
-import dev.retrofuse.agent.guard.Invoker;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.call.Invoker;
+import dev.retrofuse.agent.guard.dispatch.Guard;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,7 @@ final class SpringCall implements Invoker, Interception.Interceptors {
         Object proxy = requireNonNull(self);
         List<Object> chain = new ArrayList<>();
         for (Object interceptor : outer) {
-            if (SpringInterceptor.of(interceptor) == SpringInterceptor.CACHE) {
+            if (SpringInterceptor.of(interceptor) == SpringInterceptor.CACHE && layer.storesResults()) {
                 chain.addAll(keepingStandInsOutOf(interceptor));
             } else {
                 chain.add(interceptor);
@@ -78,46 +79,68 @@ final class SpringCall implements Invoker, Interception.Interceptors {
         return runInner(
                 proxy,
                 call.arguments,
-                kind -> !bean.isStandIn() || !(kind.belongsInside() || kind == SpringInterceptor.CACHE),
-                invocation -> bean.arrive(proxy, call.arguments, (self, arguments) -> spring.proceed(invocation)));
-    }
-
-    @Override
-    public boolean reachBean() {
-        return reachesBean;
+                bean.isStandIn()
+                        ? without(
+                                inner,
+                                kind -> kind.belongsInside()
+                                        || (kind == SpringInterceptor.CACHE && layer.storesResults()))
+                        : inner,
+                invocation -> bean.arrive(
+                        proxy, spring.arguments(invocation), (self, arguments) -> spring.proceed(invocation)));
     }
 
     private @Nullable Object guarded(Object proxy, @Nullable Object[] arguments) throws Throwable {
         // A cache that is ordered after the transaction is inside the rule, but its hits need no dependency.
         if (reachesBean
+                && layer.storesResults()
                 && SpringLayer.any(inner, SpringInterceptor.CACHE::equals)
                 && !guard.isClosedFor(proxy, arguments)) {
+            AtomicBoolean missed = new AtomicBoolean();
             try {
-                return runInner(proxy, arguments, kind -> !kind.belongsInside(), invocation -> {
+                Object cached = runInner(proxy, arguments, upToCache(), invocation -> {
+                    missed.set(true);
                     throw new Bypass(null);
                 });
-            } catch (Bypass miss) {
-                // The rule decides.
+                if (!missed.get()) {
+                    return cached;
+                }
+            } catch (Throwable thrown) {
+                // On a miss it is the bypass, or whatever an aspect before the cache has made of that.
+                if (!missed.get()) {
+                    throw thrown;
+                }
             }
         }
-        Interception interception = new Interception(this, standIns);
-        Object answer = guard.callThrough(interception, proxy, arguments);
+        Interception interception = new Interception(this, standIns, reachesBean);
+        Object answer = interception.call(guard, proxy, arguments);
         answeredByStandIn = !layer.returnsAsync() && !interception.cameFromBody(answer);
         return answer;
     }
 
-    private @Nullable Object runInner(
-            Object proxy, @Nullable Object[] arguments, Predicate<SpringInterceptor> wanted, SpringAop.Advice last)
+    /** What a cache hit passes, but for the transaction. */
+    private List<?> upToCache() {
+        int end = inner.size();
+        while (SpringInterceptor.of(inner.get(end - 1)) != SpringInterceptor.CACHE) {
+            end--;
+        }
+        return without(inner.subList(0, end), SpringInterceptor::belongsInside);
+    }
+
+    private static List<?> without(List<?> chain, Predicate<SpringInterceptor> unwanted) {
+        return chain.stream()
+                .filter(interceptor -> !unwanted.test(SpringInterceptor.of(interceptor)))
+                .collect(Collectors.toList());
+    }
+
+    private @Nullable Object runInner(Object proxy, @Nullable Object[] arguments, List<?> part, SpringAop.Advice last)
             throws Throwable {
-        List<Object> chain = new ArrayList<>();
-        outer.stream()
-                .filter(interceptor -> SpringInterceptor.of(interceptor) == SpringInterceptor.EXPOSE)
-                .forEach(chain::add);
-        inner.stream()
-                .filter(interceptor -> wanted.test(SpringInterceptor.of(interceptor)))
-                .forEach(chain::add);
+        List<Object> chain = new ArrayList<>(without(outer, kind -> kind != SpringInterceptor.EXPOSE));
+        chain.addAll(part);
         chain.add(spring.interceptor(last));
-        return spring.proceed(spring.invocation(proxy, target, layer.method, arguments.clone(), chain));
+        return Exemption.callAsApp(
+                (self, given) -> spring.proceed(spring.invocation(proxy, target, layer.method, given, chain)),
+                proxy,
+                arguments.clone());
     }
 
     /** A cache stores nothing when the call throws, so a fallback's answer gets past it as an exception. */

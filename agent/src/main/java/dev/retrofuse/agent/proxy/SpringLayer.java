@@ -1,11 +1,14 @@
 package dev.retrofuse.agent.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.bridge.Activation;
-import dev.retrofuse.agent.guard.Guard;
-import dev.retrofuse.agent.guard.Interception.StandIns;
-import dev.retrofuse.agent.guard.ProxyLayer;
+import dev.retrofuse.agent.guard.dispatch.Detour;
+import dev.retrofuse.agent.guard.dispatch.Guard;
+import dev.retrofuse.agent.guard.dispatch.ProxyLayer;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.proxy.Interception.StandIns;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -23,11 +26,13 @@ final class SpringLayer implements ProxyLayer {
     final Method method;
 
     private final Placement placement;
+    private final boolean storesResults;
 
     private SpringLayer(Class<?> proxyClass, Placement placement) throws ReflectiveOperationException {
         this.spring = new SpringAop(proxyClass);
         this.method = overriddenBy(proxyClass, placement);
         this.placement = placement;
+        this.storesResults = !placement.annotated.onlyEvicts();
     }
 
     static @Nullable ProxyLayer of(Class<?> proxyClass, Placement placement) {
@@ -57,9 +62,8 @@ final class SpringLayer implements ProxyLayer {
         boolean hasBean = target != null && SpringProxies.standsFor(proxy, target);
         int place = placeIn(chain, hasBean);
         List<?> inner = chain.subList(place, chain.size());
-        boolean checkedFurtherIn = beforeAnotherProxy
-                && placement.annotated.checksAccess()
-                && !any(chain, SpringInterceptor.ACCESS_CHECK::equals);
+        boolean checkedFurtherIn =
+                beforeAnotherProxy && placement.hasStandIns && mayCheckAccess(requireNonNull(target));
         StandIns standIns = checkedFurtherIn ? placement.standInsOff() : standInsFor(inner, hasBean);
         boolean nothingToSee = hasBean
                 ? !any(inner, kind -> kind != SpringInterceptor.TRANSACTION && kind != SpringInterceptor.EXPOSE)
@@ -73,6 +77,11 @@ final class SpringLayer implements ProxyLayer {
         call.standIns = standIns;
         call.reachesBean = hasBean && !placement.returnsAsync;
         return new Detour(call);
+    }
+
+    /** False if all that the app's cache does for this method is to evict, which a fallback's answer should do too. */
+    boolean storesResults() {
+        return storesResults;
     }
 
     boolean returnsAsync() {
@@ -112,6 +121,16 @@ final class SpringLayer implements ProxyLayer {
         return any(inner, kind -> kind.mayCheckAccess() || kind == SpringInterceptor.VALIDATION)
                 ? StandIns.INTERCEPTED
                 : StandIns.DIRECT;
+    }
+
+    /** Whether this proxy, or one behind it, has any advice that may be an access check. */
+    private boolean mayCheckAccess(Object proxy) throws Throwable {
+        Object target = spring.hasFixedTarget(proxy) ? spring.fixedTarget(proxy) : null;
+        boolean hasBean = target != null && SpringProxies.standsFor(proxy, target);
+        return any(
+                        spring.allAdvice(proxy),
+                        kind -> kind.mayCheckAccess() && (hasBean || kind != SpringInterceptor.OTHER))
+                || (target != null && SpringProxies.isProxy(target.getClass()) && mayCheckAccess(target));
     }
 
     static boolean any(List<?> chain, Predicate<SpringInterceptor> test) {

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.weave;
 
 import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.bridge.Bridge;
+import dev.retrofuse.agent.bridge.Orphan;
 import dev.retrofuse.internal.Causes;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ final class BridgeAccess {
     private static final Class<?>[] NAMED_BY_ADVICE = {
         Bridge.class,
         Activation.class,
+        Orphan.class,
         Object.class,
         Throwable.class,
         Boolean.class,

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.weave;
 
 import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.bridge.Bridge;
+import dev.retrofuse.agent.bridge.Orphan;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import net.bytebuddy.asm.Advice;
@@ -49,6 +50,13 @@ final class GuardAdvice {
                 thrown = replacement;
             }
             call.running = false;
+            Orphan orphan = call.holdsLease ? call.orphan : null;
+            if (orphan != null) {
+                synchronized (Orphan.LOCK) {
+                    orphan.next = Orphan.first;
+                    Orphan.first = orphan;
+                }
+            }
         }
     }
 

@@ -26,8 +26,7 @@ class BlockingWaitsTest extends GuardFixture {
         tuning.maxConcurrent = 1;
         Woven other = blocking(plan -> {});
         Queue<Runnable> bodies = new ArrayDeque<>();
-        Woven method = new Woven(
-                new Rig(bodies::add), breaker, plan -> plan.timeout = new Timeout(SECOND, true, rig.scheduler));
+        Woven method = new Woven(new Rig(bodies::add), breaker, plan -> plan.add(abandoning(SECOND)));
 
         assertThat(interrupted(method)).isInstanceOf(InterruptedException.class);
         assertThat(other.call(works)).isInstanceOf(CallRejectedException.class);

@@ -3,11 +3,19 @@ package dev.retrofuse.agent.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.CallTimeoutException;
+import dev.retrofuse.agent.guard.cache.CacheKey;
+import dev.retrofuse.agent.guard.cache.EntryKey;
+import dev.retrofuse.agent.guard.cache.Idempotency;
+import dev.retrofuse.agent.guard.cache.LastGood;
+import dev.retrofuse.agent.guard.cache.ResultCache;
+import dev.retrofuse.agent.guard.fallback.Fallback;
+import dev.retrofuse.agent.guard.timeout.Timeout;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,10 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class CachesTest extends GuardFixture {
     private final ResultCache cache = new ResultCache(rig.scheduler).boundedBy(SECOND, 2);
-    private final Consumer<Plan> idempotent = plan -> plan.idempotency = new Idempotency(Woven.CACHE_KEY, cache);
+    private final Consumer<Plan> idempotent = plan -> plan.add(new Idempotency(Woven.cacheKey(), cache, null));
 
     private void lastGood(Plan plan) {
-        plan.fallbacks.add(new LastGood(counts(), Woven.CACHE_KEY, cache));
+        plan.lastGood(counts(), new LastGood(Woven.cacheKey(), cache));
     }
 
     @Test
@@ -57,8 +65,8 @@ class CachesTest extends GuardFixture {
     @Test
     void aWaitingCallerGetsNoResultWhoseKeyChangedMeanwhile() {
         AtomicBoolean unchanged = new AtomicBoolean(true);
-        Woven method = async(plan ->
-                plan.idempotency = new Idempotency(call -> new EntryKey(call, List.of(), unchanged::get), cache));
+        Woven method = async(plan -> plan.add(new Idempotency(
+                new CacheKey(call -> new EntryKey(call, List.of(), unchanged::get), false), cache, null)));
         CompletableFuture<Object> body = pending();
         Object first = method.call(() -> body);
         CompletableFuture<Object> own = CompletableFuture.completedFuture("its own");
@@ -88,7 +96,7 @@ class CachesTest extends GuardFixture {
 
     @Test
     void aConstantFallbackIsNotKept() {
-        Woven method = blocking(idempotent.andThen(plan -> plan.fallbacks.add(Fallback.value(counts(), () -> 0))));
+        Woven method = blocking(idempotent.andThen(plan -> plan.fallback(counts(), Fallback.value(() -> 0))));
 
         assertThat(List.of(method.call(fails), method.call(works))).containsExactly(0, "ok");
     }
@@ -129,7 +137,8 @@ class CachesTest extends GuardFixture {
     void eachBreakerKeyHasItsOwnEntriesAndANullOneHasNone() {
         Woven method = blocking(plan -> {
             plan.key = Woven.BY_KEY;
-            plan.idempotency = new Idempotency(call -> new EntryKey(call, List.of(), () -> true), cache);
+            plan.add(new Idempotency(
+                    new CacheKey(call -> new EntryKey(call, List.of(), () -> true), true), cache, null));
         });
         method.call("x", () -> "first");
         method.call(null, () -> "first");
@@ -140,7 +149,11 @@ class CachesTest extends GuardFixture {
 
     @Test
     void anAbandonedRunKeepsItsKeyAndItsLateResultIsServed() {
-        Woven method = async(idempotent.andThen(plan -> plan.timeout = new Timeout(SECOND, true, rig.scheduler)));
+        Timeout timeout = new Timeout(SECOND, rig.scheduler);
+        Woven method = async(plan -> {
+            plan.add(new Idempotency(Woven.cacheKey(), cache, timeout));
+            plan.add(timeout.abandoning(new AtomicInteger()));
+        });
         CompletableFuture<Object> run = pending();
         method.start(run);
         Woven.Answer follower = method.start(done());

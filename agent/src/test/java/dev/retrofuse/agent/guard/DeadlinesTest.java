@@ -3,6 +3,9 @@ package dev.retrofuse.agent.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.CallTimeoutException;
+import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.inject.Injection;
+import dev.retrofuse.agent.guard.timeout.Timeout;
 import dev.retrofuse.testing.Rig;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,8 +18,15 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class DeadlinesTest extends GuardFixture {
-    private final Consumer<Plan> interrupts = plan -> plan.timeout = new Timeout(SECOND, false, rig.scheduler);
-    private final Consumer<Plan> abandons = plan -> plan.timeout = new Timeout(SECOND, true, rig.scheduler);
+    private final Consumer<Plan> interrupts = plan -> plan.add(interrupting(SECOND));
+    private final Consumer<Plan> abandons = plan -> plan.add(abandoning(SECOND));
+
+    private static Consumer<Plan> observing(Timeout timeout) {
+        return plan -> {
+            plan.add(timeout.observing());
+            plan.observing = true;
+        };
+    }
 
     private Callable<?> after(Duration time, Callable<?> ending) {
         return () -> {
@@ -89,7 +99,7 @@ class DeadlinesTest extends GuardFixture {
     @Test
     void anAbandonedRunKeepsItsSlotIsNotRetriedAndHasItsResultClosed() {
         tuning.maxConcurrent = 1;
-        Woven method = async(abandons.andThen(plan -> plan.retry = new Retry(3, Duration.ZERO, SECOND, null)));
+        Woven method = async(abandons.andThen(plan -> plan.add(retry(3, Duration.ZERO))));
         CompletableFuture<Object> source = pending();
         Woven.Answer answer = method.start(source);
         rig.advance(SECOND);
@@ -107,7 +117,7 @@ class DeadlinesTest extends GuardFixture {
     void aRuleHasAtMost256BodiesOnWorkers() {
         Queue<Runnable> bodies = new ArrayDeque<>();
         Rig busy = new Rig(bodies::add);
-        Woven method = new Woven(busy, breaker, abandons.andThen(plan -> plan.style = new StageStyle()));
+        Woven method = new Woven(busy, breaker, abandons.andThen(plan -> plan.adapter = new StageAdapter()));
 
         repeat(258, () -> method.start(done()));
         assertBreaker("CLOSED 2 rejected");
@@ -118,7 +128,7 @@ class DeadlinesTest extends GuardFixture {
 
     @Test
     void observingCountsTheDeadlineAndLeavesTheCallAlone() {
-        Woven method = blocking(interrupts.andThen(plan -> plan.observing = true));
+        Woven method = blocking(observing(new Timeout(SECOND, rig.scheduler)));
 
         assertThat(method.call(after(SECOND, Thread::interrupted))).isEqualTo(false);
         assertThat(method.call(works)).isEqualTo("ok");
@@ -143,11 +153,11 @@ class DeadlinesTest extends GuardFixture {
     @Test
     void anInjectedDelayComesBeforeTheBodyOrTheInjectedFailure() {
         Woven.Answer slow =
-                async(plan -> plan.injection = new Injection(100, SECOND, null)).start(done());
-        Woven.Answer failing = async(plan -> plan.injection = new Injection(100, SECOND, () -> down))
-                .start(done());
-        Woven.Answer spared = async(plan -> plan.injection = new Injection(0, SECOND, () -> down))
-                .start(done());
+                async(plan -> plan.add(new Injection(100, SECOND, null))).start(done());
+        Woven.Answer failing =
+                async(plan -> plan.add(new Injection(100, SECOND, () -> down))).start(done());
+        Woven.Answer spared =
+                async(plan -> plan.add(new Injection(0, SECOND, () -> down))).start(done());
 
         assertThat(List.of(slow.now(), failing.now(), spared.now())).containsExactly(PENDING, PENDING, "ok");
         rig.advance(SECOND);
@@ -184,7 +194,7 @@ class DeadlinesTest extends GuardFixture {
 
     @Test
     void aTimeoutEndsAnInjectedDelay() {
-        Woven method = async(interrupts.andThen(plan -> plan.injection = new Injection(100, RESET_TIMEOUT, null)));
+        Woven method = async(interrupts.andThen(plan -> plan.add(new Injection(100, RESET_TIMEOUT, null))));
         method.start(done());
         rig.advance(RESET_TIMEOUT);
 
@@ -194,14 +204,9 @@ class DeadlinesTest extends GuardFixture {
 
     @Test
     void callsInTimeLeaveNothingForTheTimer() {
-        Timeout hour = new Timeout(Duration.ofHours(1), false, rig.scheduler);
-        blocking(plan -> plan.timeout = hour).call(works);
-        async(plan -> {
-                    plan.timeout = hour;
-                    plan.observing = true;
-                })
-                .start(done());
-
+        Timeout hour = new Timeout(Duration.ofHours(1), rig.scheduler);
+        blocking(plan -> plan.add(hour.interrupting())).call(works);
+        async(observing(hour)).start(done());
         rig.advance(SECOND);
 
         assertThat(rig.pendingAlarms()).isZero();

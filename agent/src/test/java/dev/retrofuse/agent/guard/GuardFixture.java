@@ -2,6 +2,13 @@ package dev.retrofuse.agent.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.call.Attempt;
+import dev.retrofuse.agent.guard.call.Policy;
+import dev.retrofuse.agent.guard.retry.Retry;
+import dev.retrofuse.agent.guard.timeout.Timeout;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FallbackCounts;
@@ -14,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -33,7 +41,7 @@ abstract class GuardFixture {
         throw down;
     };
 
-    Tuning tuning = tuning(settings -> {});
+    BreakerConfig tuning = tuning(settings -> {});
     final Breaker breaker = new Breaker("b", tuning, rig.scheduler, rig.board);
 
     @BeforeAll
@@ -46,7 +54,7 @@ abstract class GuardFixture {
         assertThat(Thread.interrupted()).isFalse();
     }
 
-    static Tuning tuning(Consumer<Settings.Draft> choose) {
+    static BreakerConfig tuning(Consumer<Settings.Draft> choose) {
         return Rig.tuning(settings -> {
             settings.threshold = 3;
             settings.resetTimeout = RESET_TIMEOUT;
@@ -55,12 +63,24 @@ abstract class GuardFixture {
     }
 
     Woven blocking(Consumer<Plan> choose) {
-        breaker.retune(tuning);
+        breaker.reconfigure(tuning);
         return new Woven(rig, breaker, choose);
     }
 
     Woven async(Consumer<Plan> choose) {
-        return blocking(choose.andThen(plan -> plan.style = new StageStyle()));
+        return blocking(choose.andThen(plan -> plan.adapter = new StageAdapter()));
+    }
+
+    Policy<Attempt> interrupting(Duration limit) {
+        return new Timeout(limit, rig.scheduler).interrupting();
+    }
+
+    Policy<Attempt> abandoning(Duration limit) {
+        return new Timeout(limit, rig.scheduler).abandoning(new AtomicInteger());
+    }
+
+    static Retry retry(int attempts, Duration delay) {
+        return new Retry(attempts, delay, Duration.ofSeconds(5), null, null);
     }
 
     static CompletableFuture<Object> pending() {

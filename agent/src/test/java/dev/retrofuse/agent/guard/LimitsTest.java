@@ -169,9 +169,9 @@ class LimitsTest extends GuardFixture {
         CompletableFuture<Object> refused = pending();
 
         method.start(refused);
-        assertThat(breaker.gate.slots.inUse()).isOne();
+        assertThat(breaker.callsInFlight()).isOne();
 
         refused.complete("ok");
-        assertThat(breaker.gate.slots.inUse()).isZero();
+        assertThat(breaker.callsInFlight()).isZero();
     }
 }

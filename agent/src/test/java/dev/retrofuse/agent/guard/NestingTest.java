@@ -2,6 +2,10 @@ package dev.retrofuse.agent.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.call.OutcomeClassifier;
+import dev.retrofuse.agent.guard.fallback.Fallback;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -18,8 +22,8 @@ class NestingTest extends GuardFixture {
     static Stream<Consumer<Plan>> rules() {
         return Stream.of(
                 plan -> {},
-                plan -> plan.judge = new Judge(null, null, (call, result) -> null),
-                plan -> plan.retry = new Retry(2, Duration.ZERO, SECOND, null));
+                plan -> plan.classifier = new OutcomeClassifier(null, null, (self, arguments, result) -> null),
+                plan -> plan.add(retry(2, Duration.ZERO)));
     }
 
     @ParameterizedTest
@@ -66,10 +70,9 @@ class NestingTest extends GuardFixture {
     @Test
     void aFallbackThatWrapsItsRejectionFailsByItself() {
         breaker.forceOpen();
-        Woven method =
-                blocking(plan -> plan.fallbacks.add(Fallback.method(counts(), other, call -> (self, arguments) -> {
-                    throw new IOException(call.cause());
-                })));
+        Woven method = blocking(plan -> plan.fallback(counts(), other, call -> (self, arguments) -> {
+            throw new IOException(call.cause());
+        }));
 
         method.call(works);
 
@@ -79,8 +82,8 @@ class NestingTest extends GuardFixture {
     @Test
     void aRepeatedCallIsNeitherRetriedNorRecoveredForItself() {
         Woven method = blocking(plan -> {
-            plan.retry = new Retry(2, Duration.ZERO, SECOND, null);
-            plan.fallbacks.add(Fallback.value(counts(), () -> "spare"));
+            plan.add(retry(2, Duration.ZERO));
+            plan.fallback(counts(), Fallback.value(() -> "spare"));
         });
 
         assertThat(method.call(() -> List.of(method.call(fails)))).isEqualTo(List.of(down));

@@ -33,11 +33,11 @@ class NoTimerTest extends GuardFixture {
         rig.outOfThreads = false;
         method.call(hangs);
         assertBreaker("CLOSED 1 ok 2 failed");
-        assertThat(breaker.gate.slots.inUse()).isZero();
+        assertThat(breaker.callsInFlight()).isZero();
     }
 
     @Test
-    void aCallThatThePatrolCannotWatchEndsAsUsual() {
+    void aCallThatTheScannerCannotWatchEndsAsUsual() {
         Woven method = withSlowCall(500);
 
         Object answer = method.call(() -> {
@@ -49,12 +49,12 @@ class NoTimerTest extends GuardFixture {
 
         assertThat(answer).isEqualTo("late");
         assertBreaker("CLOSED 1 ok 1 failed");
-        assertThat(breaker.gate.slots.inUse()).isZero();
+        assertThat(breaker.callsInFlight()).isZero();
     }
 
     @Test
     void aTimeoutThatCouldNotBeSetInterruptsNobodyLater() {
-        Woven method = blocking(plan -> plan.timeout = new Timeout(SECOND, false, rig.scheduler));
+        Woven method = blocking(plan -> plan.add(interrupting(SECOND)));
         rig.outOfThreads = true;
         assertThat(method.call(works)).isEqualTo("ok");
 

@@ -6,6 +6,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.retrofuse.CallRejectedException;
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.call.Invoker;
+import dev.retrofuse.agent.guard.call.OutcomeClassifier;
+import dev.retrofuse.agent.guard.fallback.Fallback;
+import dev.retrofuse.agent.guard.inject.Injection;
+import dev.retrofuse.agent.guard.request.OncePerReceiver;
+import dev.retrofuse.agent.guard.request.SetUp;
 import dev.retrofuse.agent.status.FallbackCounts;
 import java.io.EOFException;
 import java.io.IOException;
@@ -23,8 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class OutcomesTest extends GuardFixture {
     private final FallbackCounts constantCounts = counts();
-    private final Consumer<Plan> constant =
-            plan -> plan.fallbacks.add(Fallback.value(constantCounts, () -> "constant"));
+    private final Consumer<Plan> constant = plan -> plan.fallback(constantCounts, Fallback.value(() -> "constant"));
 
     private static Callable<?> throwing(Throwable thrown) {
         return () -> {
@@ -65,8 +72,10 @@ class OutcomesTest extends GuardFixture {
     @ParameterizedTest
     @MethodSource("endings")
     void theFirstRowThatFitsDecides(Throwable thrown, String counted, boolean fallsBack) {
-        Woven method = blocking(constant.andThen(plan -> plan.judge = new Judge(
-                (call, error) -> error instanceof IOException, (call, error) -> error instanceof EOFException, null)));
+        Woven method = blocking(constant.andThen(plan -> plan.classifier = new OutcomeClassifier(
+                (self, arguments, error) -> error instanceof IOException,
+                (self, arguments, error) -> error instanceof EOFException,
+                null)));
 
         assertThat(method.call(throwing(thrown))).isEqualTo(fallsBack ? "constant" : thrown);
         assertBreaker("CLOSED " + counted);
@@ -87,11 +96,12 @@ class OutcomesTest extends GuardFixture {
     void aBadResultIsClosedWhenAFallbackReplacesIt() {
         Resource bad = new Resource();
         Woven method = blocking(plan -> {
-            plan.judge = new Judge(null, null, (call, result) -> result == bad ? "status 503" : null);
-            plan.fallbacks.add(Fallback.method(
+            plan.classifier =
+                    new OutcomeClassifier(null, null, (self, arguments, result) -> result == bad ? "status 503" : null);
+            plan.fallback(
                     counts(),
                     backupBreaker(),
-                    call -> (self, arguments) -> call.cause().getMessage()));
+                    call -> (self, arguments) -> call.cause().getMessage());
         });
         repeat(2, () -> assertThat(method.call(works)).isEqualTo("ok"));
 
@@ -154,9 +164,9 @@ class OutcomesTest extends GuardFixture {
 
     @Test
     void allCallsOnOneRequestCountOnceAndARejectionSticks() {
-        Woven method = blocking(plan -> plan.oncePerReceiver = true);
-        Object request = new Object();
-        Object refused = new Object();
+        Woven method = blocking(plan -> plan.add(new OncePerReceiver(false)));
+        Woven.Method request = method.newInstance();
+        Woven.Method refused = method.newInstance();
         repeat(3, () -> method.callOn(request, "key", fails));
         breaker.forceOpen();
         method.callOn(refused, "key", works);
@@ -169,7 +179,7 @@ class OutcomesTest extends GuardFixture {
 
     @Test
     void onlyTheFailureOfASetUpMethodCounts() {
-        Woven connect = blocking(plan -> plan.setsUp = true);
+        Woven connect = blocking(plan -> plan.add(new SetUp()));
         connect.call(works);
         connect.call(fails);
 
@@ -194,24 +204,24 @@ class OutcomesTest extends GuardFixture {
     }
 
     @Test
-    void aFaultInTheAgentLetsTheCallRunAndKeepsNoPermit() {
+    void aFaultInOnePolicySkipsItAndTheCallStillCounts() {
         tuning.maxConcurrent = 1;
-        Woven faulty = blocking(plan -> plan.injection = new Injection(100, Duration.ZERO, () -> {
+        Woven faulty = blocking(plan -> plan.add(new Injection(100, Duration.ZERO, () -> {
             throw new IllegalStateException("a fault on purpose");
-        }));
+        })));
 
         assertThat(faulty.call(works)).isEqualTo("ok");
         blocking(plan -> {}).call(works);
-        assertBreaker("CLOSED 1 ok");
+        assertBreaker("CLOSED 2 ok");
     }
 
     @Test
     void aRejectedPlainCallGoesThroughTheSameChainEachTime() {
         FallbackCounts counts = counts();
         Breaker backup = backupBreaker();
-        Invoker.ForAnyCall runsTheArgument = (self, arguments) -> ((Callable<?>) arguments[1]).call();
+        Invoker runsTheArgument = (self, arguments) -> ((Callable<?>) arguments[1]).call();
         Woven method = blocking(plan -> {
-            plan.fallbacks.add(Fallback.method(counts, backup, call -> runsTheArgument));
+            plan.fallback(counts, backup, call -> runsTheArgument);
             constant.accept(plan);
         });
         breaker.forceOpen();
@@ -241,9 +251,9 @@ class OutcomesTest extends GuardFixture {
     }
 
     private Consumer<Plan> failingBackup(FallbackCounts counts, Exception thrown) {
-        return plan -> plan.fallbacks.add(Fallback.method(
+        return plan -> plan.fallback(
                 counts,
                 backupBreaker(),
-                call -> (self, arguments) -> throwing(thrown).call()));
+                call -> (self, arguments) -> throwing(thrown).call());
     }
 }

@@ -2,6 +2,9 @@ package dev.retrofuse.agent.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retrofuse.agent.guard.call.OutcomeClassifier;
+import dev.retrofuse.agent.guard.retry.Retry;
+import dev.retrofuse.agent.guard.retry.RetryBudget;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +16,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RetryTest extends GuardFixture {
     private static Consumer<Plan> retry(int attempts, Duration delay, Double budget) {
-        return plan -> plan.retry = new Retry(attempts, delay, Duration.ofSeconds(5), budget);
+        return plan -> plan.add(new Retry(
+                attempts,
+                delay,
+                Duration.ofSeconds(5),
+                budget == null ? null : new RetryBudget(budget, RetryBudget.newBalance()),
+                null));
     }
 
     @Test
@@ -75,7 +83,8 @@ class RetryTest extends GuardFixture {
     void aResultThatIsRetriedIsClosedButNotTheLast() {
         List<Resource> results = List.of(new Resource(), new Resource());
         Woven method = blocking(retry(2, Duration.ZERO, null)
-                .andThen(plan -> plan.judge = new Judge(null, null, (call, result) -> "bad")));
+                .andThen(plan ->
+                        plan.classifier = new OutcomeClassifier(null, null, (self, arguments, result) -> "bad")));
 
         assertThat(method.call(() -> results.get(method.runs - 1))).isSameAs(results.get(1));
         assertThat(results).extracting(result -> result.closed).containsExactly(true, false);

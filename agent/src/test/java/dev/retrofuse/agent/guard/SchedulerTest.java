@@ -17,7 +17,7 @@ class SchedulerTest {
         ClassLoader callers = new ClassLoader() {};
 
         thread.setContextClassLoader(callers);
-        new Rig(handedOver::add).scheduler.runBody(() -> seen.add(thread.getContextClassLoader()));
+        new Rig(handedOver::add).scheduler.bodies().execute(() -> seen.add(thread.getContextClassLoader()));
         thread.setContextClassLoader(workers);
         handedOver.forEach(Runnable::run);
 

@@ -1,45 +1,99 @@
 package dev.retrofuse.agent.guard;
 
-import dev.retrofuse.agent.bridge.Activation;
+import dev.retrofuse.agent.bridge.Bridge;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.cache.CacheKey;
+import dev.retrofuse.agent.guard.cache.EntryKey;
+import dev.retrofuse.agent.guard.call.Pipeline;
+import dev.retrofuse.agent.guard.call.ProtectedMethod;
+import dev.retrofuse.agent.guard.call.Stage;
+import dev.retrofuse.agent.guard.dispatch.Binding;
+import dev.retrofuse.agent.guard.dispatch.Guard;
+import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.agent.weave.Advised;
 import dev.retrofuse.testing.Rig;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** A method that does by hand what the advice does. Each call brings its key and its body as its arguments. */
-final class Woven implements Binding.Source {
+/** A copy of {@link Prices} with the real advice in it, under one rule. */
+public final class Woven implements Binding.Source {
     static final Guard.KeyReader BY_KEY = (self, arguments) -> (String) arguments[0];
-    static final CacheKey CACHE_KEY =
-            call -> call.arguments[0] == null ? null : new EntryKey(call, List.of(call.arguments[0]), () -> true);
+
+    private static final String DESCRIPTOR = "(Ljava/lang/Object;Ljava/util/concurrent/Callable;)Ljava/lang/Object;";
+
+    /** Well clear of the ids that a weaver in this JVM might give out. */
+    private static final AtomicInteger SITES = new AtomicInteger(1000);
 
     int runs;
 
-    private final Binding binding;
-    private final Guard guard;
-    private final Plan plan;
+    private final int site = SITES.incrementAndGet();
+    private final Class<?> type;
+    private final Method instance;
+    private Guard guard;
+    private RuleStatus rule;
 
     Woven(Rig rig, Breaker breaker, Consumer<Plan> choose) {
-        WovenMethod method = new WovenMethod(null, "Prices", "fetch", "()V", 0, false);
-        binding = new Binding(method, this);
-        plan = rig.plan(breaker, method, this::invoke);
+        try {
+            type = Advised.copyOf(Prices.class, "fetch" + DESCRIPTOR, site);
+        } catch (IOException e) {
+            throw new AssertionError(e);
+        }
+        instance = newInstance();
+        rebind(rig, breaker, choose);
+    }
+
+    static CacheKey cacheKey() {
+        return new CacheKey(
+                call -> call.arguments[0] == null ? null : new EntryKey(call, List.of(call.arguments[0]), () -> true),
+                false);
+    }
+
+    /** Puts the method under another rule, which is quicker than weaving it again. */
+    void rebind(Rig rig, Breaker breaker, Consumer<Plan> choose) {
+        Plan plan = new Plan();
         choose.accept(plan);
-        guard = new Guard(plan);
+        boolean timed = plan.policies.stream().anyMatch(policy -> policy.stage() == Stage.DEADLINE);
+        WovenMethod woven = new WovenMethod(null, Prices.class.getName(), "fetch", DESCRIPTOR, 0, false);
+        ProtectedMethod method = rig.method(
+                woven,
+                new Gate(breaker, plan.rule, plan.observing, timed),
+                (self, arguments) -> ((Method) self).fetch(arguments[0], (Callable<?>) arguments[1]));
+        method.classifier = plan.classifier;
+        method.adapter = plan.adapter;
+        plan.add(plan.fallbacks);
+        guard = new Guard(new Pipeline(method, plan.policies));
+        guard.key = plan.key;
+        rule = plan.rule;
+        runs = 0;
+        Bridge.route(site, new Binding(woven, this));
+    }
+
+    Method newInstance() {
+        try {
+            return (Method) type.getConstructor(Runnable.class).newInstance((Runnable) () -> runs++);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
     }
 
     /** What the caller gets, whether returned or thrown. */
     Object call(Object key, Callable<?> body) {
-        return callOn(this, key, body);
+        return callOn(instance, key, body);
     }
 
     Object call(Callable<?> body) {
         return call("key", body);
     }
 
-    Object callOn(Object self, Object key, Callable<?> body) {
+    Object callOn(Method self, Object key, Callable<?> body) {
         try {
-            return invoke(self, new Object[] {key, body});
+            return self.fetch(key, body);
         } catch (Throwable thrown) {
             return thrown;
         }
@@ -55,12 +109,12 @@ final class Woven implements Binding.Source {
     }
 
     List<String> problems() {
-        return plan.rule.status.problems();
+        return rule.problems();
     }
 
     @Override
     public Class<?> subjectOf(Object self) {
-        return Woven.class;
+        return type;
     }
 
     @Override
@@ -68,34 +122,9 @@ final class Woven implements Binding.Source {
         return guard;
     }
 
-    private Object invoke(Object self, Object[] arguments) throws Throwable {
-        Activation call = binding.enter();
-        call = call == Activation.NEEDS_ARGUMENTS ? binding.enter(self, arguments) : call;
-        if (call == null) {
-            return runBody(arguments);
-        }
-        Object result = null;
-        Throwable thrown = null;
-        try {
-            result = call.skipsBody ? null : runBody(arguments);
-        } catch (Throwable fromBody) {
-            thrown = fromBody;
-        }
-        try {
-            boolean done = thrown == null && !call.skipsBody && call.trySucceed();
-            Object answer = done ? Activation.UNTOUCHED : call.finish(self, arguments, result, thrown);
-            if (answer == Activation.UNTOUCHED && thrown != null) {
-                throw thrown;
-            }
-            return answer == Activation.UNTOUCHED ? result : answer;
-        } finally {
-            call.running = false;
-        }
-    }
-
-    private Object runBody(Object[] arguments) throws Exception {
-        runs++;
-        return ((Callable<?>) arguments[1]).call();
+    /** What each copy of the class has in common. */
+    public interface Method {
+        Object fetch(Object key, Callable<?> body) throws Exception;
     }
 
     record Answer(CompletableFuture<?> future) {

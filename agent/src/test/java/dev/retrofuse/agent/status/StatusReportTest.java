@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.retrofuse.agent.guard.Breaker;
-import dev.retrofuse.agent.guard.Scheduler;
-import dev.retrofuse.agent.guard.Tuning;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.internal.DaemonThreads;
 import dev.retrofuse.internal.Settings;
 import java.io.IOException;
@@ -21,8 +21,8 @@ class StatusReportTest {
 
     @Test
     void aBreakerShowsItsStateAndWhyItGotThere() throws IOException {
-        Tuning tuning = new Tuning(new Settings(new Settings.Draft()), Map.of("threshold", "5"));
-        Breaker breaker = new Breaker("say \"cheese\"", tuning, Scheduler.ofThisJvm(), board);
+        BreakerConfig tuning = new BreakerConfig(new Settings(new Settings.Draft()), Map.of("threshold", "5"));
+        Breaker breaker = new Breaker("say \"cheese\"", tuning, Scheduler.ofThisJvm(DaemonThreads::new), board);
         board.add(breaker);
         breaker.forceOpen();
         assertThat(breaker.admit()).isNull();

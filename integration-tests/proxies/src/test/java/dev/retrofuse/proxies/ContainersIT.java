@@ -1,5 +1,9 @@
 package dev.retrofuse.proxies;
 
+import jakarta.decorator.Decorator;
+import jakarta.decorator.Delegate;
+import jakarta.inject.Inject;
+import org.jboss.weld.environment.se.WeldContainer;
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.summary;
@@ -110,13 +114,51 @@ class ContainersIT {
         }
     }
 
+    public interface Reports {
+        String byClass();
+
+        String byInterface();
+    }
+
+    @ApplicationScoped
+    public static class StoredReports implements Reports {
+        @Override
+        public String byClass() {
+            return fetch();
+        }
+
+        @Override
+        public String byInterface() {
+            return fetch();
+        }
+    }
+
+    @Decorator
+    @Priority(1)
+    public static class StaffReports implements Reports {
+        @Inject
+        @Delegate
+        Reports reports;
+
+        @Override
+        public String byClass() {
+            refuseOutsiders();
+            return reports.byClass();
+        }
+
+        @Override
+        public String byInterface() {
+            refuseOutsiders();
+            return reports.byInterface();
+        }
+    }
+
     static final class Running {
-        static final Accounts ACCOUNTS = new Weld()
+        static final WeldContainer WELD = new Weld()
                 .disableDiscovery()
-                .beanClasses(Accounts.class, StaffCheck.class, Transactions.class)
-                .initialize()
-                .select(Accounts.class)
-                .get();
+                .beanClasses(Accounts.class, StaffCheck.class, Transactions.class, StoredReports.class, StaffReports.class)
+                .initialize();
+        static final Accounts ACCOUNTS = WELD.select(Accounts.class).get();
     }
 
     @BeforeEach
@@ -165,6 +207,19 @@ class ContainersIT {
 
         assertOnlyStaffIsServed("both", Running.ACCOUNTS::both, "spare in eu");
         assertOnlyStaffIsServed("checked", Running.ACCOUNTS::checked, "spare in eu");
+    }
+
+    @Test
+    @Given("""
+            protect:
+              - {name: byClass, method: TEST.StoredReports#byClass, fallbacks: [value: spare]}
+              - {name: byInterface, method: TEST.Reports#byInterface, fallbacks: [value: spare]}
+            """)
+    void soDoesADecoratorsCheck() {
+        Reports reports = Running.WELD.select(Reports.class).get();
+
+        assertOnlyStaffIsServed("byClass", reports::byClass, "spare");
+        assertOnlyStaffIsServed("byInterface", reports::byInterface, "spare");
     }
 
     public static class Ledger {

@@ -1,5 +1,14 @@
 package dev.retrofuse.proxies;
 
+import java.util.Map;
+import org.springframework.cache.concurrent.ConcurrentMapCache;
+import org.springframework.cache.annotation.CacheEvict;
+import org.aspectj.lang.annotation.AfterThrowing;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
+import org.springframework.transaction.interceptor.MatchAlwaysTransactionAttributeSource;
+import org.springframework.transaction.TransactionManager;
+import dev.retrofuse.CircuitOpenException;
+import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -71,6 +80,16 @@ class SpringInterceptorsIT {
             }
             return "<" + call.proceed() + ">";
         }
+
+        @Around("execution(* orders(String))")
+        public Object narrow(ProceedingJoinPoint call) throws Throwable {
+            return current.equals("admin") ? call.proceed() : call.proceed(new Object[] {current});
+        }
+
+        @AfterThrowing(pointcut = "execution(* stock(String))", throwing = "cause", argNames = "cause")
+        public void translate(RuntimeException cause) {
+            throw new IllegalArgumentException(cause);
+        }
     }
 
     @Validated
@@ -111,6 +130,20 @@ class SpringInterceptorsIT {
         @Transactional
         public String ledger() {
             return fetch("ledger");
+        }
+
+        @Transactional
+        public String orders(String tenant) {
+            return fetch(tenant);
+        }
+
+        String replica(String tenant) {
+            return "replica " + tenant;
+        }
+
+        @CacheEvict("prices")
+        public String reprice(String item) {
+            return fetch(item);
         }
 
         public Object itself(boolean exposed) {
@@ -291,6 +324,62 @@ class SpringInterceptorsIT {
         assertThat(summary("itself")).isEqualTo("CLOSED 2 ok");
         down = true;
         assertThat(Running.SHOP.viaPublic()).isEqualTo("transaction: true");
+    }
+
+    @Test
+    @Given("""
+            protect:
+              - name: orders
+                method: TEST.Shop#orders
+                idempotency: {key: args}
+                fallbacks: [last-good: {key: args}, method: replica]
+            """)
+    void anAspectThatNarrowsTheArgumentsNarrowsThemForFallbacksAndCaches() {
+        TenantCheck.current = "admin";
+        assertThat(Running.SHOP.orders("ceo")).isEqualTo("live ceo");
+        TenantCheck.current = "bob";
+        assertThat(Running.SHOP.orders("ceo")).isEqualTo("live bob");
+        assertThat(Running.SHOP.orders("cfo")).isEqualTo("live bob");
+        down = true;
+
+        assertThat(Running.SHOP.orders("ceo")).isEqualTo("replica bob");
+        TenantCheck.current = "admin";
+        assertThat(Running.SHOP.orders("ceo")).isEqualTo("live ceo");
+        assertThat(Running.SHOP.orders("cfo")).isEqualTo("replica cfo");
+    }
+
+    @Test
+    @Given("protect: [{method: TEST.Shop#reprice, fallbacks: [value: queued]}]")
+    void aFallbackThatAnswersEvictsAsTheMethodWould() {
+        Map<Object, Object> prices = ((ConcurrentMapCache) Running.APP.getBean(CacheManager.class).getCache("prices")).getNativeCache();
+        prices.put("kettle", "old");
+        down = true;
+
+        assertThat(Running.SHOP.reprice("kettle")).isEqualTo("queued");
+        assertThat(prices).doesNotContainKey("kettle");
+    }
+
+    public static class Safe {
+        public String open() {
+            return fetch("safe");
+        }
+    }
+
+    @Test
+    @Given("protect: [{name: safe, method: TEST.Safe#open, fallbacks: [value: spare]}]")
+    void aCheckInAProxyBehindTheTransactionsTurnsFallbacksOff() {
+        ProxyFactory checked = new ProxyFactory(new Safe());
+        checked.addAdvice((MethodInterceptor) call -> call.proceed());
+        ProxyFactory transactional = new ProxyFactory(checked.getProxy());
+        transactional.setProxyTargetClass(true);
+        transactional.addAdvice(new TransactionInterceptor(
+                Running.APP.getBean(TransactionManager.class), new MatchAlwaysTransactionAttributeSource()));
+        Safe safe = (Safe) transactional.getProxy();
+        assertThat(safe.open()).isEqualTo("live safe");
+        breaker("safe").forceOpen();
+
+        assertThatThrownBy(safe::open).isInstanceOf(CircuitOpenException.class);
+        assertThat(problems("safe")).anyMatch(problem -> problem.contains("fallbacks and caches are off"));
     }
 
     public interface Remote {

@@ -152,7 +152,7 @@ public final class StateMachineRaces {
     @State
     public static class ATicketEndsAtItsDeadline {
         private final Bench bench = new Bench(1);
-        private final Ticket ticket = bench.ticket();
+        private final SharedPermit ticket = bench.ticket();
 
         @Actor
         public void caller() {
@@ -178,7 +178,7 @@ public final class StateMachineRaces {
     @State
     public static class ATicketEndsAsANestedCallJoins {
         private final Bench bench = new Bench(1);
-        private final Ticket ticket = bench.ticket();
+        private final SharedPermit ticket = bench.ticket();
 
         @Actor
         public void outer() {
@@ -228,8 +228,8 @@ public final class StateMachineRaces {
             return machine.tryAcquire() == null ? "rejected" : "probe";
         }
 
-        Ticket ticket() {
-            return new Ticket(machine.tryAcquire()) {
+        SharedPermit ticket() {
+            return new SharedPermit(machine.tryAcquire()) {
                 @Override
                 protected void ended(boolean failed, boolean succeeded) {
                     ends.incrementAndGet();

@@ -1,5 +1,21 @@
 package dev.retrofuse.agent.guard;
 
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.cache.CacheKey;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.internal.Clock;
+import dev.retrofuse.agent.guard.cache.EntryKey;
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.cache.Idempotency;
+import dev.retrofuse.agent.guard.call.Pipeline;
+import dev.retrofuse.agent.guard.call.Policy;
+import dev.retrofuse.agent.guard.call.ProtectedMethod;
+import dev.retrofuse.agent.guard.cache.ResultCache;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.status.WovenMethod;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.retrofuse.testing.Rig;
@@ -171,44 +187,65 @@ public final class GuardRaces {
     private static final class Bench {
         private static final Rig SHARED = new Rig();
 
+        /** A waiter's periodic look would hide a lost wake-up, so here no alarm ever rings. */
+        private static final Scheduler NO_ALARMS = new Scheduler(
+                new Clock() {
+                    @Override
+                    public long nanos() {
+                        return 0;
+                    }
+
+                    @Override
+                    public Alarm schedule(long delayNanos, Runnable task) {
+                        return Alarm.NONE;
+                    }
+                },
+                Runnable::run,
+                Runnable::run);
+
+
         final Queue<CompletableFuture<Object>> runs = new ConcurrentLinkedQueue<>();
         final Breaker breaker;
 
         private final Queue<CompletableFuture<?>> answers = new ConcurrentLinkedQueue<>();
-        private final Guard guard;
+        private final Pipeline pipeline;
 
         @SuppressWarnings("FutureReturnValueIgnored") // The guard follows the body's future.
-        private Bench(Tuning tuning, Idempotency idempotency) {
-            breaker = new Breaker("b", tuning, SHARED.scheduler, SHARED.board);
-            Plan plan = SHARED.plan(breaker, (self, arguments) -> {
-                CompletableFuture<Object> run = new CompletableFuture<>();
-                runs.add(run);
-                return run;
-            });
-            plan.style = new StageStyle();
-            plan.idempotency = idempotency;
-            guard = new Guard(plan);
+        private Bench(BreakerConfig tuning, List<Policy<?>> policies) {
+            breaker = new Breaker("b", tuning, NO_ALARMS, SHARED.board);
+            ProtectedMethod method = new ProtectedMethod(
+                    new WovenMethod(null, "Prices", "fetch", "()V", 0, false),
+                    new Gate(breaker, new RuleStatus("prices"), false, false),
+                    (self, arguments) -> {
+                        CompletableFuture<Object> run = new CompletableFuture<>();
+                        runs.add(run);
+                        return run;
+                    },
+                    SHARED,
+                    NO_ALARMS,
+                    SHARED.listeners);
+            method.adapter = new StageAdapter();
+            pipeline = new Pipeline(method, policies);
         }
 
         static Bench withOneSlot() {
-            Tuning tuning = Rig.tuning(settings -> {});
+            BreakerConfig tuning = Rig.tuning(settings -> {});
             tuning.maxConcurrent = 1;
-            // For ever, which sets no alarm on the clock that all the benches share.
-            tuning.maxWaitNanos = Call.FOREVER;
-            return new Bench(tuning, null);
+            tuning.maxWaitNanos = 1;
+            return new Bench(tuning, List.of());
         }
 
         static Bench idempotent() {
             ResultCache cache = new ResultCache(SHARED.scheduler).boundedBy(Duration.ofHours(1), 10);
             return new Bench(
                     Rig.tuning(settings -> {}),
-                    new Idempotency(call -> new EntryKey(call, List.of("key"), () -> true), cache));
+                    List.of(new Idempotency(new CacheKey(call -> new EntryKey(call, List.of("key"), () -> true), false), cache, null)));
         }
 
         Called call() {
             try {
                 CompletableFuture<?> answer =
-                        (CompletableFuture<?>) guard.answer(new Call(guard, null, new Object[0], null, null));
+                        (CompletableFuture<?>) pipeline.call(new Call(pipeline.method, null, new Object[0], null, null));
                 answers.add(answer);
                 return new Called(answer);
             } catch (Throwable thrown) {

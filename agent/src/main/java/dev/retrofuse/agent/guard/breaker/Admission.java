@@ -1,0 +1,348 @@
+package dev.retrofuse.agent.guard.breaker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.guard.concurrent.Lease;
+import dev.retrofuse.agent.guard.concurrent.Orphans;
+import dev.retrofuse.agent.guard.concurrent.SlowCallScanner;
+import dev.retrofuse.agent.guard.limit.Bulkhead;
+import dev.retrofuse.agent.guard.limit.RateLimiter;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Failure;
+import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.SharedPermit;
+import dev.retrofuse.internal.StateMachine;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's standing with its breaker, from asking to be let in to being counted. The inline path reuses one for
+ * each of a thread's calls, and the pipeline makes one for each attempt.
+ *
+ * <p>It belongs to one thread at a time. Whoever else may end the call, a deadline or a nested call, does so through
+ * {@link #share}. A field that says what is held is written right after the one atomic update that takes or returns it,
+ * with no call in between, so {@link #release} is right wherever a stack overflow has struck.
+ */
+public class Admission implements Lease, Permit {
+    /** What {@link #acquire} decided. */
+    public enum Decision {
+        ADMITTED,
+        REFUSED,
+        /** Wait for {@link #turnNanos}, and then until {@link #tryAgain} decides. */
+        QUEUED
+    }
+
+    private static final Permit UNCOUNTED = new Uncounted();
+
+    private @Nullable Breaker breaker;
+    private Permit permit = UNCOUNTED;
+    private @Nullable Refusal refusal;
+    private long turnNanos;
+    private @Nullable Runnable waiter;
+    private boolean holdsToken;
+    private boolean inFlight;
+    private boolean onlyObserved;
+    private boolean measured;
+    private long start;
+
+    private @Nullable SharedPermit shared;
+    private boolean hasLeft;
+    private boolean leftLast;
+
+    /** Asks the state, then the rate limit, then the bulkhead, so that a call holds no slot while it waits its turn. */
+    public final Decision acquire(Gate gate, Breaker chosen, AdmissionMode mode, boolean mayQueue) {
+        // Here and below, what stays the same is not written again, which saves a reused admission the write barriers.
+        if (breaker != chosen) {
+            breaker = chosen;
+        }
+        Permit granted = askState(chosen.machine, mode);
+        if (granted == null) {
+            return refuse(gate, Refusal.OPEN, mode);
+        }
+        if (permit != granted) {
+            permit = granted;
+        }
+        BreakerConfig config = chosen.config;
+        if (mode == AdmissionMode.UNCOUNTED) {
+            return Decision.ADMITTED;
+        }
+        if (config.hasLimits() && mode != AdmissionMode.REGARDLESS) {
+            return askLimits(gate, config, mode, mayQueue);
+        }
+        if (chosen.isForKey() || config.timesCalls() || gate.timesCalls || config.hasLimits()) {
+            enterRegardless(gate, false);
+        }
+        return Decision.ADMITTED;
+    }
+
+    /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */
+    public final boolean join(Admission outer) {
+        SharedPermit outers = outer.share();
+        if (!outers.join()) {
+            return false;
+        }
+        shared = outers;
+        breaker = outer.breaker;
+        return true;
+    }
+
+    public final long turnNanos() {
+        return turnNanos;
+    }
+
+    public final long maxWaitNanos() {
+        return breaker().config.maxWaitNanos;
+    }
+
+    /**
+     * For a queued call whose turn has come.
+     *
+     * @param wake is run when it is worth trying again; null if the call can wait no longer
+     */
+    public final Decision tryAgain(Gate gate, @Nullable Runnable wake) {
+        Breaker on = breaker();
+        if (waiter == null && wake != null) {
+            waiter = wake;
+            on.bulkhead.enqueue(wake);
+        }
+        Orphans.releaseAll();
+        inFlight = on.bulkhead.tryAcquire(waiter);
+        if (!inFlight) {
+            return wake != null ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, AdmissionMode.NORMAL);
+        }
+        leaveQueue();
+        if (!on.machine.stillHonours(permit)) {
+            permit.release();
+            Permit granted = on.machine.tryAcquire();
+            if (granted == null) {
+                return refuse(gate, Refusal.OPEN, AdmissionMode.NORMAL);
+            }
+            permit = granted;
+        }
+        return begin(gate, on.bulkhead.inFlight());
+    }
+
+    public final Breaker breaker() {
+        return requireNonNull(breaker);
+    }
+
+    public final boolean isOn(Breaker other) {
+        return breaker == other;
+    }
+
+    public final Refusal refusal() {
+        return requireNonNull(refusal);
+    }
+
+    /** Whether it was let in only because its rule observes. */
+    public final boolean isOnlyObserved() {
+        return onlyObserved;
+    }
+
+    /** An admission that others may hold on to cannot serve another call. */
+    public final boolean isReusable() {
+        return shared == null;
+    }
+
+    /** The permit in a form that several parties can end. The owner must ask before any other thread does. */
+    public final SharedPermit share() {
+        stopScanning(true);
+        return shared();
+    }
+
+    /** Counts a call that was admitted, and then found no room after all. */
+    public final void rejected() {
+        release();
+        breaker().machine.countRejection();
+    }
+
+    /** Gives everything back as if the call had never come. True if a deadline has counted it as failed meanwhile. */
+    public final boolean withdraw() {
+        boolean failed = shared != null && shared.hasFailed();
+        if (!failed) {
+            measured = false;
+            holdsToken = inFlight && breaker().config.rateCalls > 0;
+        }
+        release();
+        return failed;
+    }
+
+    @Override
+    public final void succeeded() {
+        if (endsAlone(true, false, null)) {
+            permit.succeeded();
+            passOnIfEvicted();
+        }
+    }
+
+    @Override
+    public final void failed(Failure failure) {
+        if (endsAlone(false, false, failure)) {
+            permit.failed(failure);
+            passOnIfEvicted();
+        }
+    }
+
+    @Override
+    public final void ignored() {
+        if (endsAlone(false, true, null)) {
+            permit.ignored();
+            passOnIfEvicted();
+        }
+    }
+
+    @Override
+    public final void release() {
+        if (endsAlone(false, false, null)) {
+            permit.release();
+        }
+    }
+
+    /** Arranges for the call to fail at its slow-call limit. */
+    void watch(String rule, Duration limit, long now) {
+        breaker().machine.watch(shared(), rule, now);
+    }
+
+    /** Makes sure that the {@link SlowCallScanner} no longer touches this call. */
+    void stopScanning(boolean stillRunning) {}
+
+    final SharedPermit shared() {
+        if (shared == null) {
+            shared = new SharedPermit(permit) {
+                @Override
+                protected void ended(boolean failed, boolean succeeded) {
+                    giveBack(failed, succeeded);
+                }
+            };
+        }
+        return shared;
+    }
+
+    private static @Nullable Permit askState(StateMachine machine, AdmissionMode mode) {
+        if (mode == AdmissionMode.NORMAL) {
+            return machine.tryAcquire();
+        }
+        if (mode == AdmissionMode.UNCOUNTED) {
+            return UNCOUNTED;
+        }
+        return mode == AdmissionMode.REGARDLESS || machine.isClosed() ? machine.acquireRegardless() : null;
+    }
+
+    private Decision askLimits(Gate gate, BreakerConfig config, AdmissionMode mode, boolean mayQueue) {
+        Breaker on = breaker();
+        long maxWait = mode == AdmissionMode.NORMAL ? config.maxWaitNanos : 0;
+        boolean queues = mayQueue && maxWait > 0 && !gate.observing;
+        turnNanos = 0;
+        if (config.rateCalls > 0) {
+            turnNanos = on.rateLimiter.reserve(config.rateCalls, config.ratePeriodNanos, maxWait, on.scheduler.nanos());
+            holdsToken = turnNanos != RateLimiter.REFUSED;
+            if (!holdsToken) {
+                return refuse(gate, Refusal.RATE_LIMIT, mode);
+            }
+        }
+        Orphans.releaseAll();
+        inFlight = (turnNanos == 0 || !queues) && on.bulkhead.tryAcquire(null);
+        if (inFlight) {
+            return begin(gate, on.bulkhead.inFlight());
+        }
+        return queues ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, mode);
+    }
+
+    private Decision refuse(Gate gate, Refusal reason, AdmissionMode mode) {
+        if (reason != Refusal.OPEN) {
+            permit.release();
+        }
+        giveBack(false, false);
+        refusal = reason;
+        permit = UNCOUNTED;
+        if (mode == AdmissionMode.IF_FREE) {
+            return Decision.REFUSED;
+        }
+        // The state counts its own refusals.
+        if (reason != Refusal.OPEN) {
+            breaker().machine.countRejection();
+        }
+        return gate.observing ? enterRegardless(gate, true) : Decision.REFUSED;
+    }
+
+    private Decision enterRegardless(Gate gate, boolean observed) {
+        int calls = breaker().bulkhead.acquireRegardless(observed);
+        onlyObserved = observed;
+        inFlight = true;
+        return begin(gate, calls);
+    }
+
+    private Decision begin(Gate gate, int callsInFlight) {
+        holdsToken = false;
+        Breaker on = breaker();
+        BreakerConfig config = on.config;
+        if (config.timesCalls() || gate.timesCalls) {
+            on.measured().started(callsInFlight);
+            start = on.scheduler.nanos();
+            measured = true;
+            Duration limit = config.settings.slowCall;
+            try {
+                if (limit != null) {
+                    watch(gate.rule.name(), limit, start);
+                }
+            } catch (VirtualMachineError noAlarm) {
+                Log.fault("timing a call", noAlarm);
+            }
+        }
+        return Decision.ADMITTED;
+    }
+
+    /** True if nobody shares the permit, so that the caller is to end it. */
+    private boolean endsAlone(boolean succeeded, boolean ignored, @Nullable Failure failure) {
+        stopScanning(false);
+        if (shared == null) {
+            giveBack(failure != null, succeeded);
+            return true;
+        }
+        if (failure != null) {
+            shared.failNow(failure);
+        }
+        if (!hasLeft) {
+            leftLast = shared.leave(succeeded, ignored);
+            hasLeft = true;
+        }
+        if (leftLast) {
+            shared.finish();
+            leftLast = false;
+        }
+        return false;
+    }
+
+    private void giveBack(boolean failed, boolean succeeded) {
+        if (inFlight) {
+            Bulkhead bulkhead = breaker().bulkhead;
+            bulkhead.release(onlyObserved);
+            inFlight = false;
+            onlyObserved = false;
+            bulkhead.wakeFirstWaiter();
+        }
+        if (holdsToken) {
+            breaker().rateLimiter.refund();
+            holdsToken = false;
+        }
+        leaveQueue();
+        if (measured) {
+            measured = false;
+            breaker().measured().ended(breaker().scheduler.nanos() - start, failed, succeeded);
+        }
+    }
+
+    private void leaveQueue() {
+        if (waiter != null) {
+            breaker().bulkhead.dequeue(waiter);
+            waiter = null;
+        }
+    }
+
+    private void passOnIfEvicted() {
+        Breaker on = breaker;
+        if (on != null && on.isForKey()) {
+            on.machine.passOnIfDropped();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package dev.retrofuse.agent.guard.breaker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.guard.limit.Bulkhead;
+import dev.retrofuse.agent.guard.limit.RateLimiter;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.BreakerView;
+import dev.retrofuse.agent.status.Observations;
+import dev.retrofuse.agent.status.RuleStatus;
+import dev.retrofuse.internal.Failure;
+import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.Reading;
+import dev.retrofuse.internal.Settings;
+import dev.retrofuse.internal.StateMachine;
+import dev.retrofuse.internal.Transition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A state machine with what the agent adds to it: limits, keys, a history, and a place on the board. */
+public final class Breaker implements BreakerView {
+    private static final int REMEMBERED_TRANSITIONS = 20;
+
+    final StateMachine machine;
+    final Scheduler scheduler;
+    final Bulkhead bulkhead = new Bulkhead();
+    final RateLimiter rateLimiter = new RateLimiter();
+    volatile BreakerConfig config;
+
+    /** For eviction: set by each call of a keyed breaker, and cleared as the search for an idle one passes. */
+    volatile boolean recentlyUsed;
+
+    /** For eviction: how many new keys had met the full table when it was last used. */
+    volatile long lastUsed;
+
+    private final Board board;
+    private final @Nullable KeyedBreakers keys;
+    private volatile List<Transition> history = Collections.emptyList();
+    private volatile @Nullable Observations observations;
+
+    public Breaker(String name, BreakerConfig config, Scheduler scheduler, Board board) {
+        this.board = board;
+        this.scheduler = scheduler;
+        this.config = config;
+        this.machine = new StateMachine(name, config.settings, scheduler, this::moved);
+        this.keys = new KeyedBreakers(this, board);
+        bulkhead.setLimit(config.maxConcurrent);
+    }
+
+    Breaker(Breaker parent, String key) {
+        this.board = parent.board;
+        this.scheduler = parent.scheduler;
+        this.config = parent.config;
+        this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, this::moved);
+        this.keys = null;
+        bulkhead.setLimit(config.maxConcurrent);
+    }
+
+    /** Takes new settings, for its keys too, and keeps the state and the totals. */
+    public void reconfigure(BreakerConfig next) {
+        machine.reconfigure(next.settings);
+        config = next;
+        bulkhead.setLimit(next.maxConcurrent);
+        requireNonNull(keys).followParent();
+    }
+
+    /** Takes it and its keys off the board. */
+    public void retire() {
+        board.remove(this);
+        requireNonNull(keys).retire();
+    }
+
+    public CircuitState state() {
+        return machine.state();
+    }
+
+    /** Counts only calls that have a key, a limit or a measurement. */
+    public int callsInFlight() {
+        return bulkhead.inFlight();
+    }
+
+    /** Whether a call may have to queue for its limits. */
+    public boolean queuesCalls() {
+        return config.maxWaitNanos > 0;
+    }
+
+    void follow(Breaker parent) {
+        machine.follow(parent.machine);
+        config = parent.config;
+        bulkhead.setLimit(config.maxConcurrent);
+    }
+
+    Breaker forKey(@Nullable String key, RuleStatus rule) {
+        return key == null || keys == null ? this : keys.get(key, rule);
+    }
+
+    /** A key's breaker must know its calls in flight, since it is not evicted while it has any. */
+    boolean isForKey() {
+        return keys == null;
+    }
+
+    Observations measured() {
+        Observations known = observations;
+        return known != null ? known : startMeasuring();
+    }
+
+    private synchronized Observations startMeasuring() {
+        Observations first = observations != null ? observations : new Observations();
+        observations = first;
+        return first;
+    }
+
+    private void moved(Transition transition) {
+        synchronized (this) {
+            List<Transition> next =
+                    new ArrayList<>(history.subList(history.size() < REMEMBERED_TRANSITIONS ? 0 : 1, history.size()));
+            next.add(transition);
+            history = Collections.unmodifiableList(next);
+        }
+        String line = (isObserved() ? "observed breaker " : "breaker ") + transition.breaker + ": " + transition;
+        if (transition.to == CircuitState.OPEN) {
+            Log.warn(line);
+        } else {
+            Log.info(line);
+        }
+        board.announce(transition);
+    }
+
+    private void withKeys(Consumer<StateMachine> command) {
+        if (keys == null) {
+            command.accept(machine);
+        } else {
+            keys.commandAll(command);
+        }
+    }
+
+    @Override
+    public String name() {
+        return machine.name();
+    }
+
+    @Override
+    public Reading read() {
+        return machine.read();
+    }
+
+    @Override
+    public @Nullable Permit admit() {
+        return machine.admit();
+    }
+
+    @Override
+    public Duration retryAfter() {
+        return machine.retryAfter();
+    }
+
+    @Override
+    public void forceOpen() {
+        withKeys(StateMachine::forceOpen);
+    }
+
+    @Override
+    public void forceClosed() {
+        withKeys(StateMachine::forceClosed);
+    }
+
+    @Override
+    public void reset() {
+        withKeys(StateMachine::reset);
+    }
+
+    @Override
+    public void openForFleet(String detail) {
+        machine.openForFleet(detail);
+    }
+
+    @Override
+    public boolean isForced() {
+        return machine.isForced();
+    }
+
+    @Override
+    public boolean isObserved() {
+        return config.observed;
+    }
+
+    @Override
+    public @Nullable Failure lastFailure() {
+        return machine.lastFailure();
+    }
+
+    @Override
+    public List<Transition> recentTransitions() {
+        return history;
+    }
+
+    @Override
+    public Settings settings() {
+        return machine.settings();
+    }
+
+    @Override
+    public Map<String, Object> describeSettings() {
+        return Collections.unmodifiableMap(config.description);
+    }
+
+    @Override
+    public @Nullable Observations observations() {
+        return observations;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.retrofuse.agent.guard.breaker;
+
+import dev.retrofuse.agent.status.RuleStatus;
+import org.jspecify.annotations.Nullable;
+
+/** How one rule's calls enter one breaker. It holds nothing of the app. */
+public final class Gate {
+    public final Breaker breaker;
+
+    /** Lasts as long as the config has a rule of this name, so its identity is what "the same rule" means. */
+    public final RuleStatus rule;
+
+    /** {@code mode: observe}: a call that would be refused is counted as rejected, and runs all the same. */
+    public final boolean observing;
+
+    /** Whether the rule has its calls timed even if the breaker has no need of that. */
+    final boolean timesCalls;
+
+    public Gate(Breaker breaker, RuleStatus rule, boolean observing, boolean timesCalls) {
+        this.breaker = breaker;
+        this.rule = rule;
+        this.observing = observing;
+        this.timesCalls = timesCalls;
+    }
+
+    /** The key's own breaker; the parent for a null key, or one that there is no room for. */
+    public Breaker breakerFor(@Nullable String key) {
+        return breaker.forKey(key, rule);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.retrofuse.agent.guard.call;
+
+import dev.retrofuse.agent.guard.breaker.Admission.Decision;
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.guard.concurrent.Wakeup;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Clock;
+import java.util.Optional;
+
+/** An attempt's wait for its turn under {@code rate-limit}, and then for a slot. {@code max-wait} covers both. */
+final class AdmissionQueue implements Runnable {
+    private final Attempt attempt;
+    private final Gate gate;
+    private final Clock clock;
+    private long deadline;
+    private volatile Promise<Wakeup> signal = new Promise<>();
+
+    AdmissionQueue(Attempt attempt, Gate gate) {
+        this.attempt = attempt;
+        this.gate = gate;
+        this.clock = attempt.call.method.scheduler;
+    }
+
+    /** Ends in {@code QUEUED} if the caller gave up. After a fault, the attempt runs without its limits. */
+    Pending<Decision> await() {
+        Promise<Decision> decided = new Promise<>();
+        decided.completeWith(() -> {
+            deadline = clock.nanos() + attempt.admission().maxWaitNanos();
+            return attempt.pause(attempt.admission().turnNanos())
+                    .then(wakeup ->
+                            wakeup == Wakeup.CANCELLED ? Pending.of(Decision.QUEUED) : Pending.repeat(this::tryAgain));
+        });
+        return decided.recover(fault -> {
+            Log.fault("queueing a call", fault);
+            return Pending.of(Decision.ADMITTED);
+        });
+    }
+
+    /** A slot may be free. */
+    @Override
+    public void run() {
+        signal.complete(Wakeup.SIGNALLED);
+    }
+
+    private Pending<Optional<Decision>> tryAgain() {
+        long left = deadline - clock.nanos();
+        signal = new Promise<>();
+        Decision decision = attempt.admission().tryAgain(gate, left > 0 ? this : null);
+        if (decision != Decision.QUEUED) {
+            return Pending.of(Optional.of(decision));
+        }
+        return attempt.await(signal, Math.min(left, Execution.RECHECK_NANOS))
+                .then(wakeup -> Pending.of(wakeup == Wakeup.CANCELLED ? Optional.of(decision) : Optional.empty()));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.retrofuse.agent.guard.call;
+
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import java.util.function.Supplier;
+
+/** One family of async return types: how to hand a call to its caller, and how to follow what the app's code returns. */
+public interface AsyncAdapter {
+    /**
+     * Arranges for the call to pass through the pipeline, and for its outcome to reach the caller.
+     *
+     * @return what the protected method is to return or throw now
+     */
+    Outcome present(Call call, Pipeline pipeline);
+
+    /**
+     * Reports the end of what the body or a fallback returned to the attempt, and passes the attempt's cancellation on.
+     *
+     * @return false if it is a plain value, as a fallback's may be
+     */
+    boolean follow(Object returned, Attempt attempt);
+
+    /** Runs the app's code with whatever context its library carries from the caller to other threads. */
+    default Pending<Outcome> inContext(Call call, Supplier<Pending<Outcome>> work) {
+        return work.get();
+    }
+
+    /** Whether it can be seen that the first call's source will not end before the second call has. */
+    default boolean waitsFor(Call first, Call second) {
+        return false;
+    }
+}

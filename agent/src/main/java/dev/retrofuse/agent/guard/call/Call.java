@@ -1,0 +1,310 @@
+package dev.retrofuse.agent.guard.call;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.bridge.Orphan;
+import dev.retrofuse.agent.guard.breaker.AdmissionMode;
+import dev.retrofuse.agent.guard.concurrent.Orphans;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.guard.concurrent.Wakeup;
+import dev.retrofuse.agent.jvm.Log;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a protected method in the pipeline, or one subscription to what the method returned. */
+public final class Call extends Execution {
+    public final ProtectedMethod method;
+    public final @Nullable Object self;
+    public final @Nullable Object[] arguments;
+
+    /** The breaker's key; null if the rule has none, or it could not be read. */
+    public final @Nullable String key;
+
+    public final History history = new History();
+
+    final @Nullable CallScope outer;
+
+    Attribute.@Nullable Value attributes;
+
+    /** Null for the woven method itself. */
+    @Nullable
+    Invoker body;
+
+    @Nullable
+    Attempt current;
+
+    /** Items have reached the subscriber, so it is too late for a retry or a fallback. */
+    volatile boolean emitted;
+
+    // How the next attempt differs from any other.
+    AdmissionMode nextAdmission = AdmissionMode.NORMAL;
+
+    @Nullable
+    Object assembled;
+
+    private @Nullable Outcome firstOutcome;
+
+    // For a fault that cuts the call short. They are plain values, which take no heap or stack to note.
+    final Orphan orphan = new Orphan(this);
+    volatile @Nullable Throwable fault;
+    volatile boolean bodyStarted;
+    boolean refused;
+    private boolean bodyRan;
+    private @Nullable Object bodyValue;
+    private @Nullable Throwable bodyThrew;
+
+    private boolean standInsForbidden;
+    private boolean cachesForbidden;
+    private @Nullable Outcome ending;
+    private volatile @Nullable Consumer<Outcome> onEnd;
+
+    /** @param outer the calls that it is inside */
+    public Call(
+            ProtectedMethod method,
+            @Nullable Object self,
+            @Nullable Object[] arguments,
+            @Nullable String key,
+            @Nullable CallScope outer) {
+        super(method);
+        this.method = method;
+        this.self = self;
+        this.arguments = arguments;
+        this.key = key;
+        this.outer = CallScope.shared(outer);
+    }
+
+    /** The same call afresh, with attempts and a cancellation of its own, inside the given calls. */
+    public Call again(@Nullable CallScope inside) {
+        Call copy = new Call(method, self, arguments, key, inside);
+        copy.body = body;
+        copy.attributes = attributes;
+        copy.standInsForbidden = standInsForbidden;
+        return copy;
+    }
+
+    /** A copy that makes this call's next attempt, for a policy that has several going at once. */
+    public Call fork() {
+        Call fork = again(outer);
+        fork.nextAdmission = nextAdmission;
+        fork.assembled = assembled;
+        fork.firstOutcome = takeFirstOutcome();
+        nextAdmission = AdmissionMode.NORMAL;
+        assembled = null;
+        return fork;
+    }
+
+    /** Whether it is inside a call of the same rule and key, and so is not guarded again. */
+    public boolean isNested() {
+        return CallScope.contains(outer, method.gate.rule, key);
+    }
+
+    public boolean isPastRecovery() {
+        return emitted || isCancelled() || fault != null;
+    }
+
+    public boolean hasStartedBody() {
+        return bodyStarted;
+    }
+
+    /** False if a fallback or a cache might bypass one of the app's access checks. */
+    public boolean allowsStandIns() {
+        return !standInsForbidden && !method.denials.seenInBody();
+    }
+
+    public void forbidStandIns() {
+        standInsForbidden = true;
+    }
+
+    /** False if its answer may differ from that of another call with an equal key. */
+    public boolean allowsCaches() {
+        return !cachesForbidden && allowsStandIns();
+    }
+
+    public void forbidCaches() {
+        cachesForbidden = true;
+    }
+
+    public void replaceBody(Invoker instead) {
+        body = instead;
+    }
+
+    public void admitNextAttempt(AdmissionMode mode) {
+        nextAdmission = mode;
+    }
+
+    /** Has the pipeline take this as the outcome of the first attempt, which is over and counted. */
+    public void resumeWith(Outcome first) {
+        firstOutcome = first;
+    }
+
+    /** Tells the listeners. The detail is turned into text only if there are any. */
+    public void report(String kind, Object detail) {
+        method.listeners.tell(this, kind, detail);
+    }
+
+    public OwnExceptions ownExceptions() {
+        return method.exceptions.forCall(arguments);
+    }
+
+    /** What the caller gets for an outcome that is not a value. */
+    public Throwable exceptionOf(Outcome outcome) {
+        return outcome.exception(ownExceptions());
+    }
+
+    /** What a fallback is told went wrong. */
+    public Throwable causeOf(Outcome failure) {
+        return failure.cause(ownExceptions());
+    }
+
+    /** Runs the body with no policy and no count. */
+    public @Nullable Object invokeUnguarded() throws Throwable {
+        return body != null ? body.invoke(self, arguments) : invokeWovenMethod(outer);
+    }
+
+    /** Runs the woven method's own code, for a body that has been replaced. */
+    public @Nullable Object invokeWovenMethod(@Nullable CallScope inside) throws Throwable {
+        Frame frame = Frame.enterApp(inside, method.woven);
+        try {
+            return method.body.invoke(self, arguments);
+        } finally {
+            frame.running = false;
+        }
+    }
+
+    /** Passes the call through the steps, and releases what it holds when they end. */
+    public Pending<Outcome> run(Step<Call> steps) {
+        return steps.run(this).then(outcome -> {
+            ending = outcome;
+            releaseAll();
+            return outcome;
+        });
+    }
+
+    /** Runs an async call from a thread of the app. The action gets an outcome, whatever fault the agent meets. */
+    public void start(Step<Call> steps, Consumer<Outcome> action) {
+        onEnd = action;
+        resume(() -> whenEnded(run(steps), action));
+    }
+
+    /** The same for a call that is running already. */
+    public void whenEnded(Pending<Outcome> running, Consumer<Outcome> action) {
+        onEnd = action;
+        running.subscribe(this::end, thrown -> {
+            throw new IllegalStateException("no policy could go on", thrown);
+        });
+    }
+
+    public void cancel() {
+        resume(cancellation()::cancel);
+    }
+
+    /** The way into an async call from any thread. After a fault, the call ends with the best outcome that it has. */
+    public void resume(Runnable step) {
+        Frame frame = null;
+        try {
+            frame = Frame.enterAgent();
+            step.run();
+        } catch (Throwable thrown) {
+            fault = thrown;
+            synchronized (Orphan.LOCK) {
+                if (!orphan.listed) {
+                    orphan.listed = true;
+                    orphan.next = Orphan.first;
+                    Orphan.first = orphan;
+                }
+            }
+            Log.fault("continuing an async call", thrown);
+            Orphans.releaseAll();
+        } finally {
+            if (frame != null) {
+                frame.running = false;
+            }
+        }
+    }
+
+    /** The same value, but whatever follows it runs on a worker, and never on the timer or in another call. */
+    public <T> Pending<T> onWorker(Pending<T> pending) {
+        Promise<T> moved = new Promise<>();
+        Executor workers = method.scheduler.workers();
+        pending.whenDone(value -> resume(() -> workers.execute(() -> resume(() -> moved.complete(value)))));
+        return moved;
+    }
+
+    /** For a call that a fault has cut short. */
+    @Override
+    public void release() {
+        releaseAll();
+        Consumer<Outcome> action = onEnd;
+        if (action != null) {
+            Outcome best = ending != null ? ending : current != null ? current.sourceOutcome() : null;
+            Outcome answer = best != null ? best : Outcome.threw(Outcome.Kind.CANCELLED, requireNonNull(fault));
+            method.scheduler.workers().execute(() -> resume(() -> action.accept(answer)));
+            onEnd = null;
+        }
+    }
+
+    @Override
+    Call call() {
+        return this;
+    }
+
+    @Nullable
+    Outcome takeFirstOutcome() {
+        Outcome first = firstOutcome;
+        firstOutcome = null;
+        return first;
+    }
+
+    void noteBodyRan(@Nullable Object value, @Nullable Throwable thrown) {
+        bodyValue = value;
+        bodyThrew = thrown;
+        bodyRan = true;
+    }
+
+    /** A blocking call's outcome is there already, unless a fault has left its body on a worker. */
+    Outcome waitFor(Pending<Outcome> running) {
+        if (running.now() == null) {
+            Promise<Wakeup> ended = new Promise<>();
+            running.subscribe(outcome -> ended.complete(Wakeup.SIGNALLED), thrown -> ended.complete(Wakeup.SIGNALLED));
+            if (await(ended, FOREVER).now() == Wakeup.CANCELLED) {
+                return Outcome.CALLER_GAVE_UP;
+            }
+        }
+        return requireNonNull(running.now());
+    }
+
+    /** What the body gave, or gives now if it has not run and may. Otherwise there is only the fault to give. */
+    @Nullable
+    Object answerAfterFault() throws Throwable {
+        if (bodyRan && bodyThrew != null) {
+            throw bodyThrew;
+        }
+        if (bodyRan) {
+            return bodyValue;
+        }
+        if (bodyStarted || refused || ending != null || fault instanceof VirtualMachineError) {
+            throw requireNonNull(fault);
+        }
+        return invokeUnguarded();
+    }
+
+    private void end(Outcome outcome) {
+        Consumer<Outcome> action = onEnd;
+        if (action != null) {
+            action.accept(outcome);
+            onEnd = null;
+        }
+    }
+
+    private void releaseAll() {
+        try {
+            if (current != null) {
+                current.release();
+            }
+        } finally {
+            releaseLeases(0);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.retrofuse.agent.guard.call;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.retrofuse.agent.guard.concurrent.Cancellation;
+import dev.retrofuse.agent.guard.concurrent.Lease;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.guard.concurrent.Wakeup;
+import dev.retrofuse.internal.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Call} and an {@link Attempt} have in common: they hold leases, wait, and can be cancelled. Policies work
+ * on one in turn, so its fields need no locks even when they run on different threads.
+ */
+public abstract class Execution implements Lease {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** A waiter looks again this often by itself, in case whoever should have woken it ran out of stack or heap. */
+    public static final long RECHECK_NANOS = SECONDS.toNanos(1);
+
+    private final @Nullable Cancellation cancellation;
+    private List<Lease> leases = Collections.emptyList();
+
+    Execution(ProtectedMethod method) {
+        this.cancellation = method.adapter == null ? null : new Cancellation();
+    }
+
+    public final boolean isBlocking() {
+        return cancellation == null;
+    }
+
+    /** Only async calls have one. A timeout cancels the attempt and leaves the call going. */
+    public final Cancellation cancellation() {
+        return requireNonNull(cancellation);
+    }
+
+    public final boolean isCancelled() {
+        return cancellation != null && cancellation.isCancelled();
+    }
+
+    /** Has the lease released when this ends, however it ends. Call it before the lease takes anything. */
+    public final void hold(Lease lease) {
+        if (leases.isEmpty()) {
+            leases = new ArrayList<>(2);
+        }
+        leases.add(lease);
+    }
+
+    /**
+     * Waits for the signal, and completes it if the time or the caller's patience runs out first. An async call holds no
+     * thread meanwhile, and goes on on a worker.
+     */
+    public final Pending<Wakeup> await(Promise<Wakeup> signal, long nanos) {
+        if (nanos != FOREVER) {
+            Clock.Alarm alarm = call().method.scheduler.schedule(nanos, () -> signal.complete(Wakeup.TIME_UP));
+            signal.whenDone(wakeup -> alarm.cancel());
+        }
+        if (cancellation != null) {
+            cancellation.onCancel(() -> signal.complete(Wakeup.CANCELLED));
+            return call().onWorker(signal);
+        }
+        // A future rather than a latch, since it lets a fork-join pool make up for the thread that waits.
+        CompletableFuture<Wakeup> woken = new CompletableFuture<>();
+        signal.whenDone(woken::complete);
+        try {
+            woken.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            signal.complete(Wakeup.CANCELLED);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("it only ever completes normally", e);
+        }
+        return signal;
+    }
+
+    public final Pending<Wakeup> pause(long nanos) {
+        return nanos <= 0 ? Pending.of(Wakeup.TIME_UP) : await(new Promise<>(), nanos);
+    }
+
+    abstract Call call();
+
+    /** Releases every lease, even if one throws. */
+    final void releaseLeases(int from) {
+        if (from < leases.size()) {
+            try {
+                leases.get(from).release();
+            } finally {
+                releaseLeases(from + 1);
+            }
+        }
+    }
+}

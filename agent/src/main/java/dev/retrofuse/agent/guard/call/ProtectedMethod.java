@@ -1,0 +1,42 @@
+package dev.retrofuse.agent.guard.call;
+
+import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.status.WovenMethod;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What the kernel needs of one method, as its rule has been linked to it for one class of receiver. */
+public final class ProtectedMethod {
+    public final WovenMethod woven;
+    public final Gate gate;
+    public final Scheduler scheduler;
+
+    /** Calls the woven method again, and no override of it. */
+    final Invoker body;
+
+    final OwnExceptions exceptions;
+    final CallListeners listeners;
+
+    // The linker sets these before the first call, where the rule has them.
+    public OutcomeClassifier classifier = new OutcomeClassifier(null, null, null);
+    public AccessDenials denials = new AccessDenials(new AtomicBoolean(), denial -> {});
+
+    /** Null for a blocking method. */
+    public @Nullable AsyncAdapter adapter;
+
+    public ProtectedMethod(
+            WovenMethod woven,
+            Gate gate,
+            Invoker body,
+            OwnExceptions exceptions,
+            Scheduler scheduler,
+            CallListeners listeners) {
+        this.woven = woven;
+        this.gate = gate;
+        this.body = body;
+        this.exceptions = exceptions;
+        this.scheduler = scheduler;
+        this.listeners = listeners;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.retrofuse.agent.guard.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.bridge.Activation;
+import dev.retrofuse.agent.bridge.Site;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.call.Frame;
+import dev.retrofuse.agent.guard.call.InlineFrame;
+import dev.retrofuse.agent.guard.call.InlineRoute;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.WovenMethod;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects one woven method to its rule under one version of the config, and sends each call down the inline path or
+ * into the pipeline. A reload makes new bindings, and calls that are running finish under the old ones.
+ *
+ * <p>A binding is reachable from the bridge's global table, so it holds only names and breakers. What refers to the
+ * app is in its guards, and those hang from the app's own classes.
+ */
+public final class Binding extends Site {
+    private final WovenMethod method;
+    private final Source source;
+    private final ClassValue<Optional<Guard>> guards = new ClassValue<Optional<Guard>>() {
+        @Override
+        protected Optional<Guard> computeValue(Class<?> subject) {
+            return Optional.ofNullable(source.link(subject));
+        }
+    };
+
+    /** The last that was used. A guard cannot keep its own: a class value that refers to its owner is never collected. */
+    private @Nullable InlineRoute route;
+
+    /** The same, if no call needs its receiver or arguments to start. A race only sets these twice. */
+    private @Nullable InlineRoute routeForAnyCall;
+
+    public Binding(WovenMethod method, Source source) {
+        this.method = method;
+        this.source = source;
+    }
+
+    @Override
+    public @Nullable Activation enter() {
+        InlineRoute known = routeForAnyCall;
+        if (known == null) {
+            return Activation.NEEDS_ARGUMENTS;
+        }
+        try {
+            InlineFrame frame = Frame.firstFree();
+            return frame.letsThrough(method) ? null : frame.start(known, null);
+        } catch (Throwable fault) {
+            Log.fault("starting a call", fault);
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable Activation enter(@Nullable Object self, @Nullable Object[] arguments) {
+        InlineFrame frame = null;
+        Activation started = null;
+        try {
+            frame = Frame.firstFree();
+            if (!frame.letsThrough(method)) {
+                frame.startAgentWork();
+                Guard guard = guardFor(self);
+                started = guard == null ? null : start(frame, guard, self, arguments);
+            }
+        } catch (Throwable fault) {
+            Log.fault("starting a call", fault);
+        } finally {
+            if (frame != null) {
+                frame.running = started == frame;
+            }
+        }
+        return started;
+    }
+
+    private @Nullable Guard guardFor(@Nullable Object self) {
+        return guards.get(source.subjectOf(self)).orElse(null);
+    }
+
+    private @Nullable Activation start(
+            InlineFrame frame, Guard guard, @Nullable Object self, @Nullable Object[] arguments) throws Throwable {
+        Activation special = guard.proxy != null
+                ? guard.proxy.enter(guard, requireNonNull(self))
+                : frame.isOutermost() ? null : ExpectedCall.take(guard.pipeline.method);
+        if (special != null) {
+            return special == ProxyLayer.PASS ? null : special;
+        }
+        String key = guard.keyOf(self, arguments);
+        if (guard.inline) {
+            return frame.start(routeTo(guard), key);
+        }
+        Call call = new Call(guard.pipeline.method, self, arguments, key, frame.enclosingScope());
+        return call.isNested() ? null : new Detour((receiver, given) -> guard.pipeline.call(call));
+    }
+
+    private InlineRoute routeTo(Guard guard) {
+        InlineRoute known = route;
+        if (known == null || known.gate.rule != guard.pipeline.method.gate.rule) {
+            known = new InlineRoute(guard.pipeline.method, self -> requireNonNull(guardFor(self)).pipeline);
+            route = known;
+            routeForAnyCall = guard.suitsAnyCall() ? known : null;
+        }
+        return known;
+    }
+
+    /** Where guards come from. */
+    public interface Source {
+        /** The class that decides which rule and fallbacks a call gets: the real receiver's, or a static method's. */
+        Class<?> subjectOf(@Nullable Object self);
+
+        /** Null if no rule covers this class. */
+        @Nullable
+        Guard link(Class<?> subject);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.retrofuse.agent.guard.dispatch;
+
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.call.Exemption;
+import dev.retrofuse.agent.guard.call.Frame;
+import dev.retrofuse.agent.guard.call.Pipeline;
+import dev.retrofuse.agent.jvm.Log;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A rule linked to one method of one class: its pipeline, and what it takes to start a call on that. */
+public final class Guard {
+    final Pipeline pipeline;
+    final boolean inline;
+
+    // The linker sets these before the first call, where the rule has them.
+    public @Nullable KeyReader key;
+    public @Nullable ProxyLayer proxy;
+
+    /** False if the method is woven for the sake of some of its receivers only. */
+    public boolean coversEveryReceiver = true;
+
+    public Guard(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        this.inline = pipeline.allowsInline();
+    }
+
+    /** Guards a call that a {@link ProxyLayer} has taken over. */
+    public @Nullable Object call(Object self, @Nullable Object[] arguments, Consumer<Call> prepare) throws Throwable {
+        Call call = Exemption.asAgent(
+                () -> new Call(pipeline.method, self, arguments, keyOf(self, arguments), Frame.currentScope()));
+        prepare.accept(call);
+        return call.isNested() ? call.invokeUnguarded() : pipeline.call(call);
+    }
+
+    public boolean isClosedFor(Object self, @Nullable Object[] arguments) {
+        return Exemption.asAgent(
+                () -> pipeline.method.gate.breakerFor(keyOf(self, arguments)).state() == CircuitState.CLOSED);
+    }
+
+    boolean suitsAnyCall() {
+        return coversEveryReceiver && key == null && proxy == null;
+    }
+
+    @Nullable
+    String keyOf(@Nullable Object self, @Nullable Object[] arguments) {
+        try {
+            return key == null ? null : key.read(self, arguments);
+        } catch (RuntimeException | Error fault) {
+            Log.fault("reading a key", fault);
+            return null;
+        }
+    }
+
+    /** Reads a rule's {@code key}; null sends the call to the parent breaker. */
+    public interface KeyReader {
+        @Nullable
+        String read(@Nullable Object self, @Nullable Object[] arguments);
+    }
+}

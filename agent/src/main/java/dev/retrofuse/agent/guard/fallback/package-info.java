@@ -1,0 +1,5 @@
+/** {@code fallbacks}. */
+@NullMarked
+package dev.retrofuse.agent.guard.fallback;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** {@code inject}. */
+@NullMarked
+package dev.retrofuse.agent.guard.inject;
+
+import org.jspecify.annotations.NullMarked;

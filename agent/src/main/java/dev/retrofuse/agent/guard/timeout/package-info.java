@@ -1,0 +1,5 @@
+/** {@code timeout}, in both its modes. */
+@NullMarked
+package dev.retrofuse.agent.guard.timeout;
+
+import org.jspecify.annotations.NullMarked;
