@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.link;
 
+import dev.retrofuse.agent.guard.hedge.Hedge;
+import dev.retrofuse.agent.config.HedgeSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.CacheSpec;
@@ -117,6 +119,10 @@ final class Planner {
         if (retry != null || !chain.isEmpty()) {
             enforce("fallbacks", () -> chain);
         }
+        HedgeSpec hedge = spec.hedge;
+        if (hedge != null) {
+            enforce("hedge", () -> hedge(hedge));
+        }
         InjectSpec inject = spec.inject;
         if (inject != null) {
             enforce("inject", () -> injection(inject));
@@ -188,6 +194,15 @@ final class Planner {
                 ? null
                 : new RetryBudget(retry.budget, rule.lasting("retry budget", RetryBudget::newBalance));
         return new Retry(retry.attempts, retry.delay, retry.maxDelay, budget, UsedArguments.of(target));
+    }
+
+    private Hedge hedge(HedgeSpec hedge) {
+        if (!target.returned.isAsync() || target.returned.hasManyItems()) {
+            throw new Unfit(target.woven + (target.returned.isAsync() ? " returns a stream" : " blocks")
+                    + ", so it is not hedged; hedge a method that returns a CompletionStage or a Mono");
+        }
+        RetryBudget budget = new RetryBudget(hedge.budget, rule.lasting("hedge budget", RetryBudget::newBalance));
+        return new Hedge(hedge.delay, rule.scheduler, budget, UsedArguments.of(target));
     }
 
     private Fallback fallback(FallbackSpec entry) {

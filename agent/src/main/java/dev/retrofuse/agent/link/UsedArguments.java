@@ -61,6 +61,18 @@ final class UsedArguments implements RepeatableArguments {
         return true;
     }
 
+    @Override
+    public boolean canBeShared(Call call) {
+        List<Object> found = OneShot.among(call.arguments);
+        for (Object argument : found) {
+            target.warning(
+                    "hedge",
+                    "a call of " + target.woven + " is not hedged when it is given a "
+                            + argument.getClass().getTypeName() + ", which can be used only once");
+        }
+        return found.isEmpty();
+    }
+
     /** The fallback is still called, since many take the arguments and never read them. */
     static void warnOfFallback(Member fallback, Class<?> argument, Target target) {
         target.warning(

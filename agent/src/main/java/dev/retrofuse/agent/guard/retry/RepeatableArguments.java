@@ -8,4 +8,7 @@ public interface RepeatableArguments {
     void beforeFirstAttempt(Call call);
 
     boolean areUnused(Call call);
+
+    /** Whether two attempts can have them at the same time. */
+    boolean canBeShared(Call call);
 }

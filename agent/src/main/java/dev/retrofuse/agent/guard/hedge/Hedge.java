@@ -1,0 +1,65 @@
+package dev.retrofuse.agent.guard.hedge;
+
+import dev.retrofuse.agent.guard.breaker.AdmissionMode;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.CircuitState;
+import dev.retrofuse.internal.Clock;
+import dev.retrofuse.internal.Deadlines;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import dev.retrofuse.agent.guard.call.Outcome;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.call.Policy;
+import dev.retrofuse.agent.guard.retry.RepeatableArguments;
+import dev.retrofuse.agent.guard.retry.RetryBudget;
+import dev.retrofuse.agent.guard.call.Stage;
+import dev.retrofuse.agent.guard.call.Step;
+/** Starts a second attempt if the first has not ended after a delay. The first to succeed answers. */
+public final class Hedge implements Policy<Call> {
+    private final Clock clock;
+    private final Deadlines delays;
+    private final RetryBudget budget;
+    private final @Nullable RepeatableArguments arguments;
+
+    /** @param arguments null if the method has none that an attempt could use up */
+    public Hedge(Duration delay, Clock clock, RetryBudget budget, @Nullable RepeatableArguments arguments) {
+        this.clock = clock;
+        this.delays = new Deadlines(clock, delay);
+        this.budget = budget;
+        this.arguments = arguments;
+    }
+
+    @Override
+    public Stage<Call> stage() {
+        return Stage.PARALLEL;
+    }
+
+    @Override
+    public Pending<Outcome> apply(Call call, Step<Call> next) {
+        budget.earn(1);
+        // A probe is there to find out whether the dependency can take any load at all.
+        if (!isClosed(call) || (arguments != null && !arguments.canBeShared(call))) {
+            return next.run(call);
+        }
+        Race race = new Race(call, next);
+        call.hold(race);
+        Executor workers = call.method.scheduler.workers();
+        race.alarm = delays.set(clock.nanos(), () -> workers.execute(() -> call.resume(() -> hedge(call, race))));
+        race.start(call.fork());
+        call.cancellation().onCancel(race::cancelAll);
+        return race.result;
+    }
+
+    private void hedge(Call call, Race race) {
+        if (race.isOpen() && !call.isPastRecovery() && isClosed(call) && budget.trySpend()) {
+            Call second = call.fork();
+            second.admitNextAttempt(AdmissionMode.IF_FREE);
+            race.start(second);
+        }
+    }
+
+    private static boolean isClosed(Call call) {
+        return call.method.gate.breakerFor(call.key).state() == CircuitState.CLOSED;
+    }
+}

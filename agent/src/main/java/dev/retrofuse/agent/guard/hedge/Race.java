@@ -1,0 +1,114 @@
+package dev.retrofuse.agent.guard.hedge;
+
+import java.util.ArrayList;
+import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.internal.Clock;
+import dev.retrofuse.agent.guard.concurrent.Lease;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.retrofuse.agent.guard.call.Outcome;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.guard.call.Step;
+import static java.util.Objects.requireNonNull;
+/** One call's attempts side by side. The first to give an answer wins, and a failure wins only if it is the last to end. */
+final class Race implements Lease {
+    final Promise<Outcome> result = new Promise<>();
+    volatile Clock.Alarm alarm = Clock.Alarm.NONE;
+
+    private final Call call;
+    private final Step<Call> next;
+
+    // Guarded by this race's monitor.
+    private final List<Call> running = new ArrayList<>(2);
+    private int started;
+    private boolean decided;
+    private @Nullable Call failed;
+    private @Nullable Outcome failure;
+
+    Race(Call call, Step<Call> next) {
+        this.call = call;
+        this.next = next;
+    }
+
+    synchronized boolean isOpen() {
+        return !decided;
+    }
+
+    void start(Call fork) {
+        boolean isHedge;
+        synchronized (this) {
+            if (decided) {
+                return;
+            }
+            isHedge = started++ > 0;
+            running.add(fork);
+        }
+        Pending<Outcome> attempt;
+        try {
+            attempt = fork.run(next);
+        } catch (RuntimeException | Error fault) {
+            fork.release();
+            synchronized (this) {
+                running.remove(fork);
+            }
+            throw fault;
+        }
+        Outcome atOnce = attempt.now();
+        if (isHedge && (atOnce == null || atOnce.kind != Outcome.Kind.REJECTED)) {
+            call.report("hedged", "attempt 2");
+        }
+        fork.whenEnded(attempt, outcome -> call.resume(() -> ended(fork, outcome)));
+    }
+
+    void cancelAll() {
+        List<Call> losers;
+        synchronized (this) {
+            losers = new ArrayList<>(running);
+        }
+        losers.forEach(Call::cancel);
+    }
+
+    @Override
+    public void release() {
+        synchronized (this) {
+            decided = true;
+        }
+        alarm.cancel();
+        cancelAll();
+    }
+
+    private void ended(Call fork, Outcome outcome) {
+        Call winner = fork;
+        Outcome answer = outcome;
+        Outcome unused = null;
+        synchronized (this) {
+            if (!running.remove(fork)) {
+                return;
+            }
+            if (decided) {
+                unused = outcome;
+                answer = null;
+            } else if (outcome.kind == Outcome.Kind.REJECTED && failure != null) {
+                // A hedge that got no permit says nothing of the call.
+                winner = requireNonNull(failed);
+                answer = failure;
+            } else if (outcome.callsForFallback() && !running.isEmpty()) {
+                failed = outcome.kind == Outcome.Kind.REJECTED ? null : fork;
+                failure = failed == null ? null : outcome;
+                answer = null;
+            } else {
+                unused = failure;
+            }
+            decided |= answer != null;
+        }
+        if (unused != null) {
+            unused.discard();
+        }
+        if (answer != null) {
+            release();
+            call.history.adopt(winner.history);
+            result.complete(answer);
+        }
+    }
+}

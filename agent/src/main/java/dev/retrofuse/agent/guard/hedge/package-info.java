@@ -1,0 +1,5 @@
+/** {@code hedge}. */
+@NullMarked
+package dev.retrofuse.agent.guard.hedge;
+
+import org.jspecify.annotations.NullMarked;
