@@ -5,6 +5,7 @@ import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.agent.guard.call.Invoker;
 import dev.retrofuse.agent.guard.fallback.FallbackRequest;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.proxy.Placement;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.internal.Causes;
 import java.lang.reflect.Constructor;
@@ -39,6 +40,9 @@ final class FallbackMethod {
             choice = atPath(name.path, name.name);
         } else if (name.type != null) {
             choice = inClass(target.load(name.type), name.name);
+        } else if (Placement.isEjbView(target.subject) && Member.named(target.subject, name.name).isEmpty()) {
+            // A business interface's proxy lacks the bean's own methods, but a fallback is asked on the real bean.
+            choice = onReceiver(name.name, request -> request.self);
         } else {
             Overloads overloads = new Overloads(target.subject, name.name, target, false, target.method.isStatic());
             choice = request -> overloads.chooseOnFixed(request, null);
@@ -76,11 +80,21 @@ final class FallbackMethod {
                 && (!Member.named(declared, name).isEmpty() || (!target.live && PathReader.isConcrete(declared)))) {
             Overloads unused = new Overloads(declared, name, target, true, false);
         }
-        Map<Class<?>, Optional<Overloads>> byClass = new ConcurrentHashMap<>();
-        return request -> {
+        return onReceiver(name, request -> {
             Object receiver = reader.read(request.self, request.arguments, null);
             if (receiver == null) {
                 target.problem(key, "skipped, because the object before ." + name + " in " + path + " was null");
+            }
+            return receiver;
+        });
+    }
+
+    private Function<FallbackRequest, @Nullable Invoker> onReceiver(
+            String name, Function<FallbackRequest, @Nullable Object> find) {
+        Map<Class<?>, Optional<Overloads>> byClass = new ConcurrentHashMap<>();
+        return request -> {
+            Object receiver = find.apply(request);
+            if (receiver == null) {
                 return null;
             }
             Class<?> type = SpringProxies.unwrap(receiver).getClass();

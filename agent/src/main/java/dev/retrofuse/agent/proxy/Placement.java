@@ -34,6 +34,10 @@ public final class Placement {
         this.status = status;
     }
 
+    public static boolean isEjbView(Class<?> type) {
+        return ContainerProxy.of(type) == ContainerProxy.EJB_VIEW;
+    }
+
     /** Whether the app changes a result for each caller, and in place, so that no other caller may be given it. */
     public boolean filtersResult() {
         return annotated.filtersResult();
