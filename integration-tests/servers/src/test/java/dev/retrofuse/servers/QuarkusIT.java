@@ -9,7 +9,17 @@ import java.util.List;
 import java.util.Map;
 
 /** An app in Quarkus's default packaging, which has a class loader of its own. */
-class QuarkusIT extends ServerPromises {
+class QuarkusIT extends ServerPromises implements BeanPromises {
+    @Override
+    public List<String> beans() {
+        return List.of("cdi");
+    }
+
+    @Override
+    public Map<String, String> denials() {
+        return Map.of("cdi", "io.quarkus.security.UnauthorizedException");
+    }
+
     @Override
     void start(Deployment app) throws Exception {
         Needs.fromTools("RETROFUSE_BUILD_QUARKUS", "time to download Quarkus and build an app with it");
@@ -19,7 +29,7 @@ class QuarkusIT extends ServerPromises {
 
     private static Path build(Path project) throws Exception {
         Path sources = Files.createDirectories(project.resolve("src/main/java/shop"));
-        for (Path source : Apps.sources("plain", "quarkus")) {
+        for (Path source : Apps.sources("plain", "cdi", "quarkus")) {
             Files.copy(source, sources.resolve(source.getFileName()));
         }
         Path given = Apps.RESOURCES.resolve("apps/quarkus");

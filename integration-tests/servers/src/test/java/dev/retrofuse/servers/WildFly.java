@@ -1,5 +1,6 @@
 package dev.retrofuse.servers;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Child;
@@ -30,6 +31,12 @@ final class WildFly {
                 Files.copy(file, configuration.resolve(file.getFileName()));
             }
         }
+        // As add-user.sh would. The hash is the MD5 of "buyer:ApplicationRealm:password".
+        Files.writeString(
+                configuration.resolve("application-users.properties"),
+                "\nbuyer=748c45b7eba4616dab656dc7609ad759\n",
+                APPEND);
+        Files.writeString(configuration.resolve("application-roles.properties"), "\nbuyer=buyer\n", APPEND);
         for (Path war : wars) {
             Files.copy(war, Files.createDirectories(base.resolve("deployments")).resolve(war.getFileName()));
         }

@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The agent comes after the server has started and the app has served a request. */
-class WildFlyAttachIT extends ServerPromises implements WarPromises {
+class WildFlyAttachIT extends ServerPromises implements WarPromises, EjbPromises {
     @Override
     void start(Deployment app) throws Exception {
         List<Path> wars = new ArrayList<>(Apps.withOwnApi(app.folder));
-        wars.add(Apps.shop(app.folder, "plain", "servlet"));
+        wars.add(Apps.shop(app.folder, "plain", "servlet", "cdi", "ejb"));
         WildFly.start(app, Needs.jdk(21), "", wars);
         assertThat(app.get("shop/plain/price")).isEqualTo("live");
 

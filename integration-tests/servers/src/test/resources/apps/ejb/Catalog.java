@@ -1,0 +1,9 @@
+package shop;
+
+@jakarta.ejb.Local
+public interface Catalog {
+    String price();
+    String order();
+    String discount();
+    String invoice();
+}
