@@ -3,6 +3,7 @@ package dev.retrofuse.internal;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -91,7 +92,7 @@ public final class SystemClock implements Clock {
     }
 
     /** False once there has been nothing to wait for. Each task leaves its queue last, so a full heap loses none. */
-    private boolean runNext(TreeSet<Task> pending) {
+    private boolean runNext(NavigableSet<Task> pending) {
         for (Task task = inbox.peek(); task != null; inbox.remove(), task = inbox.peek()) {
             if (task.action != null) {
                 pending.add(task);

@@ -1,16 +1,17 @@
 package dev.retrofuse.it;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import reactor.util.context.Context;
-import dev.retrofuse.testing.Given;
-import reactor.core.publisher.Mono;
-import org.junit.jupiter.api.Test;
-import dev.retrofuse.testing.UnderAgent;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.summary;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.retrofuse.testing.Given;
+import dev.retrofuse.testing.UnderAgent;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 @UnderAgent
 class HedgeIT {

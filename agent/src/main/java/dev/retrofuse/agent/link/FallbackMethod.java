@@ -40,7 +40,8 @@ final class FallbackMethod {
             choice = atPath(name.path, name.name);
         } else if (name.type != null) {
             choice = inClass(target.load(name.type), name.name);
-        } else if (Placement.isEjbView(target.subject) && Member.named(target.subject, name.name).isEmpty()) {
+        } else if (Placement.isEjbView(target.subject)
+                && Member.named(target.subject, name.name).isEmpty()) {
             // A business interface's proxy lacks the bean's own methods, but a fallback is asked on the real bean.
             choice = onReceiver(name.name, request -> request.self);
         } else {

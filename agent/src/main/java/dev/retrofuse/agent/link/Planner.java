@@ -1,11 +1,10 @@
 package dev.retrofuse.agent.link;
 
-import dev.retrofuse.agent.guard.hedge.Hedge;
-import dev.retrofuse.agent.config.HedgeSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.CacheSpec;
 import dev.retrofuse.agent.config.FallbackSpec;
+import dev.retrofuse.agent.config.HedgeSpec;
 import dev.retrofuse.agent.config.InjectSpec;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RetrySpec;
@@ -23,6 +22,7 @@ import dev.retrofuse.agent.guard.dispatch.Guard;
 import dev.retrofuse.agent.guard.dispatch.ProxyLayer;
 import dev.retrofuse.agent.guard.fallback.Fallback;
 import dev.retrofuse.agent.guard.fallback.FallbackChain;
+import dev.retrofuse.agent.guard.hedge.Hedge;
 import dev.retrofuse.agent.guard.inject.Injection;
 import dev.retrofuse.agent.guard.request.OncePerReceiver;
 import dev.retrofuse.agent.guard.request.SetUp;

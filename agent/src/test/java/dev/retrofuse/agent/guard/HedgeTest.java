@@ -1,24 +1,27 @@
 package dev.retrofuse.agent.guard;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retrofuse.agent.guard.call.OutcomeClassifier;
 import dev.retrofuse.agent.guard.fallback.Fallback;
 import dev.retrofuse.agent.guard.hedge.Hedge;
-import java.util.List;
-import dev.retrofuse.agent.guard.call.OutcomeClassifier;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.retrofuse.agent.guard.retry.RetryBudget;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class HedgeTest extends GuardFixture {
     private final List<CompletableFuture<Object>> attempts = new ArrayList<>();
     private final List<String> events = new ArrayList<>();
 
     private Consumer<Plan> hedged(double percent) {
         rig.listeners.add(event -> events.add(event.kind));
-        return plan -> plan.add(new Hedge(SECOND, rig.scheduler, new RetryBudget(percent, RetryBudget.newBalance()), null));
+        return plan ->
+                plan.add(new Hedge(SECOND, rig.scheduler, new RetryBudget(percent, RetryBudget.newBalance()), null));
     }
 
     private Woven.Answer call(Woven method) {
@@ -71,7 +74,8 @@ class HedgeTest extends GuardFixture {
 
     @Test
     void whenBothFailTheFallbacksFollow() {
-        Woven.Answer answer = call(async(hedged(100).andThen(plan -> plan.fallback(counts(), Fallback.value(() -> "spare")))));
+        Woven.Answer answer =
+                call(async(hedged(100).andThen(plan -> plan.fallback(counts(), Fallback.value(() -> "spare")))));
         rig.advance(SECOND);
         attempts.forEach(attempt -> attempt.completeExceptionally(down));
 

@@ -68,7 +68,9 @@ interface BeanPromises {
         assertThat(callAsBuyer(bean, "discount")).as("the last good answer").isEqualTo("live");
         assertThat(app().breaker(breaker).get("state").asText()).isEqualTo("OPEN");
         assertDenied(bean, "discount");
-        assertThat(app().calls(breaker)).isEqualTo("1 successful, 1 failed, 0 rejected");
+        // An EJB's check is inside its transaction, so the open breaker sees the call first.
+        int rejected = List.of("ejb", "local").contains(bean) ? 1 : 0;
+        assertThat(app().calls(breaker)).isEqualTo("1 successful, 1 failed, " + rejected + " rejected");
     }
 
     @ParameterizedTest

@@ -1,20 +1,21 @@
 package dev.retrofuse.agent.guard.hedge;
 
+import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.call.Call;
-import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.guard.call.Outcome;
+import dev.retrofuse.agent.guard.call.Policy;
+import dev.retrofuse.agent.guard.call.Stage;
+import dev.retrofuse.agent.guard.call.Step;
+import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.retry.RepeatableArguments;
+import dev.retrofuse.agent.guard.retry.RetryBudget;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Deadlines;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import dev.retrofuse.agent.guard.call.Outcome;
-import dev.retrofuse.agent.guard.concurrent.Pending;
-import dev.retrofuse.agent.guard.call.Policy;
-import dev.retrofuse.agent.guard.retry.RepeatableArguments;
-import dev.retrofuse.agent.guard.retry.RetryBudget;
-import dev.retrofuse.agent.guard.call.Stage;
-import dev.retrofuse.agent.guard.call.Step;
+
 /** Starts a second attempt if the first has not ended after a delay. The first to succeed answers. */
 public final class Hedge implements Policy<Call> {
     private final Clock clock;

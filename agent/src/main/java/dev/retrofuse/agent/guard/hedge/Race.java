@@ -1,16 +1,18 @@
 package dev.retrofuse.agent.guard.hedge;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.guard.call.Call;
-import dev.retrofuse.internal.Clock;
-import dev.retrofuse.agent.guard.concurrent.Lease;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.retrofuse.agent.guard.call.Outcome;
+import dev.retrofuse.agent.guard.call.Step;
+import dev.retrofuse.agent.guard.concurrent.Lease;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
-import dev.retrofuse.agent.guard.call.Step;
-import static java.util.Objects.requireNonNull;
+import dev.retrofuse.internal.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** One call's attempts side by side. The first to give an answer wins, and a failure wins only if it is the last to end. */
 final class Race implements Lease {
     final Promise<Outcome> result = new Promise<>();
