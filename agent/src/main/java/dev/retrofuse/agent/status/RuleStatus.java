@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,13 +20,11 @@ public final class RuleStatus {
         FAILED
     }
 
-    private static final int MAX_PROBLEMS = 100;
-
     private final String name;
     private final Set<WovenMethod> methods = ConcurrentHashMap.newKeySet();
-    private final Set<String> weavingProblems = new CopyOnWriteArraySet<>();
-    private final Set<String> linkProblems = new CopyOnWriteArraySet<>();
-    private final Set<String> warnings = new CopyOnWriteArraySet<>();
+    private final Problems weavingProblems = new Problems();
+    private final Problems linkProblems = new Problems();
+    private final Problems warnings = new Problems();
     private volatile boolean everMatched;
     private volatile boolean failed;
     private volatile String mode = "";
@@ -74,7 +71,7 @@ public final class RuleStatus {
 
     public List<String> problems() {
         return Stream.of(weavingProblems, linkProblems, warnings)
-                .flatMap(Set::stream)
+                .flatMap(Problems::stream)
                 .collect(Collectors.toList());
     }
 
@@ -152,9 +149,10 @@ public final class RuleStatus {
         failed = false;
     }
 
-    private void note(String problem, Set<String> problems) {
-        if (problems.size() < MAX_PROBLEMS && problems.add(Credentials.hide(problem))) {
-            Log.warn("rule " + name + ": " + problem);
+    private void note(String problem, Problems problems) {
+        String added = problems.add(Credentials.hide(problem));
+        if (added != null) {
+            Log.warn("rule " + name + ": " + added);
         }
     }
 }
