@@ -43,6 +43,16 @@ class ValuesIT {
             record Line(String sku, int count, Optional<String> note) {}
             static class Box<T> { final T item; Box(T item) { this.item = item; } }
             static class Fixed { final int size = 5; }
+            static class Weight { int grams; String text; Weight() { this(1); } Weight(int grams) { this.grams = grams; text = grams + "g"; } }
+            static class Length { int mm; String text = "none"; Length() {} Length(int mm) { this.mm = mm; text = mm + "mm"; } void setMm(int mm) { this.mm = mm; } }
+            static class Square { int side = 2, area = side * side; String note; }
+            static class Titled { String name = "x", title = title(); String title() { return "Dr " + name; } }
+            static class Copied { String a, b, kind = getClass().getSimpleName(); Copied() {} Copied(Copied from) { a = from.a; b = from.b; } }
+            static class Team { final List<String> all = new ArrayList<>(List.of("boss")); List<String> getMembers() { return all; } }
+            static class Limits { final Map<String, Integer> all = new TreeMap<>(Map.of("x", 1)); Map<String, Integer> getCaps() { return all; } }
+            static class Seeded extends ArrayList<String> { Seeded() { add("seed"); } }
+            static class Global { static final List<String> ALL = new ArrayList<>(); List<String> getRows() { return ALL; } }
+            static class Adding { final List<String> rows = new ArrayList<>(List.of("head")); Adding(List<String> rows) { this.rows.addAll(rows); } }
             class Inner { String id; }
             interface Shape {}
             enum Size { SMALL }
@@ -66,6 +76,18 @@ class ValuesIT {
             Built      | {id: a}              | id=a tier=basic
             Line       | {sku: a}             | sku=a count=0 note=Optional.empty
             Box<Size>  | {item: small}        | item=SMALL
+            Weight     | {grams: 7}           | grams=7 text=7g
+            Length     | {mm: 7}              | mm=7 text=7mm
+            Square     | {note: a}            | side=2 area=4 note=a
+            Square     | {side: 3, area: 9}   | side=3 area=9 note=null
+            Copied     | {a: z}               | a=z b=null kind=Copied
+            Team       | {members: [a]}       | all=[a]
+            Limits     | {caps: {y: 2}}       | all={y=2}
+            Box<Seeded> | {item: [a]}         | item=[a]
+            Global     | {rows: [a]}          | refused when called
+            Adding     | {rows: [a]}          | refused when called
+            Square     | {side: 3}            | refused
+            Titled     | {name: a}            | refused
             Loud       | {}                   | refused
             Strict     | {rows: [a]}          | refused
             Guarded    | {size: 1}            | refused
@@ -115,14 +137,17 @@ class ValuesIT {
         Child check = Jvm.in(folder).run("-jar", Jvm.AGENT_JAR.toString(), "check", "retrofuse.yaml", "--app", "app");
 
         assertThat(app.out().lines())
-                .containsExactlyElementsOf(CASES.stream().map(row -> row[2]).toList());
+                .containsExactlyElementsOf(CASES.stream()
+                        .map(row -> row[2].replace(" when called", ""))
+                        .toList());
         assertThat(check.exitStatus()).isEqualTo(1);
         for (int i = 0; i < CASES.size(); i++) {
+            String outcome = CASES.get(i)[2];
             String rule = "rule App.m" + i + ":";
             for (Child run : List.of(app, check)) {
                 assertThat(run.err().lines().filter(line -> line.contains(rule)))
                         .as(rule)
-                        .hasSize(CASES.get(i)[2].equals(REFUSED) ? 1 : 0)
+                        .hasSize(outcome.equals(REFUSED) || (run == app && outcome.startsWith(REFUSED)) ? 1 : 0)
                         .allMatch(line -> line.contains("static factory"));
             }
         }

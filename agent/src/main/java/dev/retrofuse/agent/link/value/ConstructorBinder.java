@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.link.value;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.lang.reflect.Constructor;
@@ -8,6 +10,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +26,7 @@ final class ConstructorBinder {
     private final Constructor<?> constructor;
     private final Parameter[] parameters;
     private final ConstructorFlow flow;
+    private final Collection<ConstructorFlow> allFlows;
     private final Setters setters;
     private final Map<String, Written> properties;
 
@@ -35,14 +39,15 @@ final class ConstructorBinder {
             ValueBinder binder,
             JavaType type,
             Constructor<?> constructor,
-            ConstructorFlow flow,
+            Map<Constructor<?>, ConstructorFlow> flows,
             Setters setters,
             Map<String, Written> properties) {
         this.binder = binder;
         this.type = type;
         this.constructor = constructor;
         this.parameters = constructor.getParameters();
-        this.flow = flow;
+        this.flow = requireNonNull(flows.get(constructor));
+        this.allFlows = flows.values();
         this.setters = setters;
         this.properties = properties;
         rest = new LinkedHashMap<>(properties);
@@ -63,6 +68,21 @@ final class ConstructorBinder {
         return rest.keySet().stream()
                 .map(setters::bareField)
                 .anyMatch(field -> field != null && Modifier.isFinal(field.getModifiers()));
+    }
+
+    boolean mayLeaveStaleFields() {
+        return rest.keySet().stream().anyMatch(name -> !staleAfterSetting(name).isEmpty());
+    }
+
+    /** The fields that are not written, and that this constructor or another may work out from the property. */
+    private Set<String> staleAfterSetting(String name) {
+        Set<String> stale = new TreeSet<>();
+        if (parameters.length > 0) {
+            stale.addAll(flow.computed);
+        }
+        allFlows.forEach(each -> stale.addAll(each.derivedFrom(name)));
+        stale.removeAll(properties.keySet());
+        return stale;
     }
 
     /** As {@code this.price = price * 100} does. The field is then set afterwards, to be what was written. */
@@ -96,10 +116,9 @@ final class ConstructorBinder {
         }
         for (String name : rest.keySet()) {
             Field field = setters.bareField(name);
-            Set<String> stale = new TreeSet<>(flow.computed);
-            stale.removeAll(properties.keySet());
+            Set<String> stale = staleAfterSetting(name);
             if (field != null
-                    && (type.isRecordType() || (parameters.length > 0 && (flow.unreadable || !stale.isEmpty())))) {
+                    && (type.isRecordType() || !stale.isEmpty() || (parameters.length > 0 && flow.unreadable))) {
                 throw new InvalidValueException("no constructor stores " + name + " as it is written"
                         + (stale.isEmpty() ? "" : ", and " + stale + " may depend on it"));
             }
@@ -144,7 +163,7 @@ final class ConstructorBinder {
                     ? components[i].getName()
                     : parameters[i].isNamePresent() ? parameters[i].getName() : flow.names.get(i);
             if (name.equals(own)
-                    && (flow.unreadable || flow.used.contains(i))
+                    && (flow.unreadable || flow.uses.containsKey(i))
                     && !(setters.fields.containsKey(name)
                             && flow.copied.containsValue(i)
                             && !flow.computed.contains(name))) {

@@ -3,6 +3,7 @@ package dev.retrofuse.agent.link.value;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Log;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -24,12 +25,16 @@ final class ConstructorFlow {
     /** The fields that are worked out from parameters or from other fields. */
     final Set<String> computed = new HashSet<>();
 
+    /** The fields that the {@link #computed} ones may come from: it reads them, or uses their parameters again. */
+    final Set<String> inputs = new HashSet<>();
+
     final Set<String> assigned = new HashSet<>();
 
     /** The parameters that make it throw if they are null or zero. */
     final Set<Integer> required = new HashSet<>();
 
-    final Set<Integer> used = new HashSet<>();
+    /** How often it loads each parameter that it uses. */
+    final Map<Integer, Integer> uses = new HashMap<>();
 
     /** From the debug information, if there is any. */
     final Map<Integer, String> names = new HashMap<>();
@@ -38,6 +43,9 @@ final class ConstructorFlow {
     boolean incomplete;
 
     boolean unreadable;
+
+    /** Whether it asks one of the object's methods for a result, which may come from any field. */
+    boolean readsAnyField;
 
     private ConstructorFlow() {}
 
@@ -59,7 +67,26 @@ final class ConstructorFlow {
                 });
         flow.unreadable = !read;
         flow.incomplete |= !read;
+        flow.copied.forEach((field, parameter) -> {
+            if (flow.uses.getOrDefault(parameter, 0) > 1) {
+                flow.inputs.add(field);
+            }
+        });
         return flow;
+    }
+
+    /** Takes over what a constructor that this one calls does, whatever its arguments are. */
+    void include(ConstructorFlow called) {
+        incomplete |= called.incomplete;
+        readsAnyField |= called.readsAnyField;
+        assigned.addAll(called.assigned);
+        computed.addAll(called.computed);
+        inputs.addAll(called.inputs);
+    }
+
+    /** The fields that it may work out from this one. */
+    Set<String> derivedFrom(String field) {
+        return readsAnyField || inputs.contains(field) ? computed : Collections.emptySet();
     }
 
     /** The compiler writes such a field's value into the code that reads it, so setting the field changes nothing. */

@@ -77,6 +77,8 @@ final class ContainerBinder {
         return () -> {
             @SuppressWarnings("unchecked")
             Collection<@Nullable Object> collection = (Collection<@Nullable Object>) requireNonNull(empty.make());
+            // The app's own class may start with items.
+            collection.clear();
             for (Recipe item : items) {
                 Object made = item.make();
                 if (!collection.add(made)) {
@@ -107,10 +109,10 @@ final class ContainerBinder {
             @SuppressWarnings("unchecked")
             Map<@Nullable Object, @Nullable Object> map =
                     (Map<@Nullable Object, @Nullable Object>) requireNonNull(empty.make());
-            int before = map.size();
+            map.clear();
             for (Recipe[] entry : entries) {
                 Object key = entry[0].make();
-                if (before == 0 && map.containsKey(key)) {
+                if (map.containsKey(key)) {
                     throw repeated(key);
                 }
                 map.put(key, entry[1].make());

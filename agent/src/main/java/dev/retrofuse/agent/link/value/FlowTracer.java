@@ -68,7 +68,7 @@ final class FlowTracer extends MethodVisitor implements Opcodes {
             locals.put(slot, before == null || jumpsAhead.isEmpty() ? pop() : Operand.either(before, pop()));
         } else {
             Operand loaded = locals.getOrDefault(slot, new Operand(COMPUTED));
-            flow.used.add(loaded.source);
+            flow.uses.merge(loaded.source, 1, Integer::sum);
             stack.add(loaded);
         }
     }
@@ -141,7 +141,10 @@ final class FlowTracer extends MethodVisitor implements Opcodes {
             Operand holder = pop();
             refusesNull(holder);
             Operand content = new Operand(holder.source == CONSTANT ? CONSTANT : COMPUTED);
-            content.field = holder.source == THIS ? name : null;
+            if (holder.source == THIS) {
+                content.field = name;
+                flow.inputs.add(name);
+            }
             stack.add(content);
         } else {
             Operand stored = pop();
@@ -178,6 +181,7 @@ final class FlowTracer extends MethodVisitor implements Opcodes {
             absorb(first, copiesCollection && name.endsWith("All") ? last.source : COMPUTED);
         }
         if (Type.getReturnType(descriptor).getSort() != Type.VOID) {
+            flow.readsAnyField |= first.source == THIS && !name.matches("getClass|set[A-Z].*");
             boolean boxes = name.equals("valueOf")
                     && type.startsWith("java/lang/")
                     && descriptor.charAt(2) == ')'
@@ -251,9 +255,7 @@ final class FlowTracer extends MethodVisitor implements Opcodes {
     }
 
     private void inherit(ConstructorFlow called, List<Operand> arguments) {
-        flow.incomplete |= called.incomplete;
-        flow.assigned.addAll(called.assigned);
-        flow.computed.addAll(called.computed);
+        flow.include(called);
         called.copied.forEach((field, parameter) -> assign(field, arguments.get(parameter).source));
         called.required.forEach(parameter -> refusesNull(arguments.get(parameter)));
     }

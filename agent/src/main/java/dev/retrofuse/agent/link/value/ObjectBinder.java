@@ -14,6 +14,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ final class ObjectBinder {
         /** A constructor whose every parameter is written. */
         CONSTRUCTOR,
         BUILDER,
-        /** A bean whose constructor is meant for a framework: it is less visible than another, or leaves final fields. */
+        /** A bean whose constructor is meant for a framework: it is less visible than another, or leaves final or stale fields. */
         HIDDEN_BEAN,
         /** No constructor, which is safe only if every field that any of them sets is written. */
         FIELDS,
@@ -107,14 +108,16 @@ final class ObjectBinder {
         Setters setters = new Setters(binder, type);
         List<Option> options = new ArrayList<>();
         Set<String> initialised = new HashSet<>();
+        Map<Constructor<?>, ConstructorFlow> flows = new HashMap<>();
         for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
             ConstructorFlow flow = ConstructorFlow.of(raw, Type.getConstructorDescriptor(constructor));
+            flows.put(constructor, flow);
             initialised.addAll(flow.incomplete ? setters.fields.keySet() : flow.assigned);
-            if (constructors.contains(constructor)) {
-                ConstructorBinder call = new ConstructorBinder(binder, type, constructor, flow, setters, properties);
-                options.add(new Option(
-                        wayOf(constructor, call), call::recipe, call.gaps(), constructor.getParameterCount()));
-            }
+        }
+        for (Constructor<?> constructor : constructors) {
+            ConstructorBinder call = new ConstructorBinder(binder, type, constructor, flows, setters, properties);
+            options.add(
+                    new Option(wayOf(constructor, call), call::recipe, call.gaps(), constructor.getParameterCount()));
         }
         BuilderBinder builder = BuilderBinder.find(binder, type);
         if (builder != null) {
@@ -127,7 +130,7 @@ final class ObjectBinder {
                 .thenComparingInt(option -> option.gaps)
                 .thenComparingInt(option -> -option.parameters));
         return firstThatFits(
-                options.stream().map(option -> option.recipe),
+                options.stream().map(option -> () -> setters.withoutExtraItems(option.recipe.get(), properties)),
                 raw.getName()
                         + (type.isConcrete()
                                 ? " needs an object of the class around it"
@@ -143,7 +146,7 @@ final class ObjectBinder {
             return Way.CONSTRUCTOR;
         }
         boolean hidden = constructors.stream().anyMatch(other -> visibility(other) > visibility(constructor));
-        return hidden || call.leavesFinalFields() ? Way.HIDDEN_BEAN : Way.BEAN;
+        return hidden || call.leavesFinalFields() || call.mayLeaveStaleFields() ? Way.HIDDEN_BEAN : Way.BEAN;
     }
 
     /** If none fits, the first one's reason is the one to give. */

@@ -67,7 +67,7 @@ final class Setters {
     /** @throws InvalidValueException if the object has no such property, or it cannot be what is written */
     Recipe fill(Recipe bare, Map<String, Written> properties) {
         List<Step> steps = new ArrayList<>();
-        properties.forEach((name, written) -> steps.add(step(name, written)));
+        properties.forEach((name, written) -> steps.add(step(name, written, bare)));
         return () -> {
             Object made = requireNonNull(bare.make());
             for (Step step : steps) {
@@ -77,7 +77,29 @@ final class Setters {
         };
     }
 
-    private Step step(String name, Written written) {
+    /** Refuses an object whose constructor or builder has added the written items to some of its own. */
+    Recipe withoutExtraItems(Recipe recipe, Map<String, Written> properties) {
+        return () -> {
+            Object made = requireNonNull(recipe.make());
+            properties.forEach((name, written) -> {
+                Field field = type.isRecordType() ? null : bareField(name);
+                if (field != null && (written.isList() || written.isMapping())) {
+                    Object held = new Fields.Reader(field).read(made);
+                    Object items = held instanceof Map ? ((Map<?, ?>) held).keySet() : held;
+                    if (items instanceof Collection
+                            && ((Collection<?>) items).size()
+                                    > (held instanceof Map
+                                            ? written.entries.size()
+                                            : written.asList().size())) {
+                        throw new InvalidValueException(name + " would have more items than are written");
+                    }
+                }
+            });
+            return made;
+        };
+    }
+
+    private Step step(String name, Written written, Recipe bare) {
         Method setter = setter(name);
         if (setter != null) {
             Recipe value = binder.property(
@@ -102,7 +124,7 @@ final class Setters {
                 JavaType container = binder.resolve(getter.getGenericReturnType(), type, getter.getDeclaringClass());
                 if (container.isCollectionLikeType() || container.isMapLikeType()) {
                     Recipe content = binder.property(name, written, container);
-                    return target -> addTo(name, getter, target, requireNonNull(content.make()));
+                    return target -> replaceItems(name, getter, target, bare, requireNonNull(content.make()));
                 }
             }
         }
@@ -110,11 +132,18 @@ final class Setters {
     }
 
     @SuppressWarnings("unchecked") // The content was bound to the getter's type.
-    private static void addTo(String name, Method getter, Object target, Object content) throws Throwable {
+    private static void replaceItems(String name, Method getter, Object target, Recipe bare, Object content)
+            throws Throwable {
         Object container = requireNonNull(ObjectBinder.call(getter, target), name);
+        if (container == ObjectBinder.call(getter, bare.make())) {
+            throw new InvalidValueException(
+                    name + " cannot be set, since other objects share what " + getter.getName() + " gives");
+        }
         if (container instanceof Map) {
+            ((Map<?, ?>) container).clear();
             ((Map<Object, Object>) container).putAll((Map<?, ?>) content);
         } else {
+            ((Collection<?>) container).clear();
             ((Collection<Object>) container).addAll((Collection<?>) content);
         }
         Object kept = ObjectBinder.call(getter, target);
