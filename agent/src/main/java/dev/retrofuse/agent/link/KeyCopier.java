@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,13 +78,12 @@ final class KeyCopier {
                 || (!isContainer(value) && value.hashCode() == System.identityHashCode(value));
     }
 
-    /** What each of its fields holds now; nothing for a thread, a class loader and their like. */
-    static List<@Nullable Object> fieldValues(Object value) {
-        List<@Nullable Object> values = new ArrayList<>();
-        for (Fields.Reader field : SHAPES.get(value.getClass()).readers()) {
-            values.add(field.read(value));
-        }
-        return values;
+    /** What the chosen fields hold now; nothing for a thread, a class loader and their like. */
+    static List<@Nullable Object> fieldValues(Object value, Predicate<Field> chosen) {
+        return SHAPES.get(value.getClass()).readers().stream()
+                .filter(reader -> chosen.test(reader.field))
+                .<@Nullable Object>map(reader -> reader.read(value))
+                .collect(Collectors.toList());
     }
 
     /** @throws Unfit if no copy is equal to it */
