@@ -109,6 +109,7 @@ class CollectionKeysIT {
     }
 
     @Test
+    @SuppressWarnings("ArrayAsKeyOfSetOrMap") // Such a key is what is being tested.
     void theJdksTypesStayApartWhereTheAppCanTellThemApart() throws Exception {
         eachIsItsOwnKey(
                 () -> List.of(1),

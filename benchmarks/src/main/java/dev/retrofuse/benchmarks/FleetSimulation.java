@@ -1,13 +1,13 @@
 package dev.retrofuse.benchmarks;
 
-import dev.retrofuse.agent.guard.breaker.Breaker;
-import dev.retrofuse.agent.guard.breaker.BreakerConfig;
-import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.fleet.Fleet;
 import dev.retrofuse.agent.fleet.RedisAddress;
+import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.BreakerConfig;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.Board;
 import dev.retrofuse.internal.DaemonThreads;
@@ -144,8 +144,8 @@ public final class FleetSimulation {
     private List<Breaker> newBreakers(String name) {
         List<Breaker> breakers = new ArrayList<>();
         for (Board board : boards) {
-            Breaker breaker =
-                    new Breaker(name, new BreakerConfig(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
+            Breaker breaker = new Breaker(
+                    name, new BreakerConfig(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
             board.add(breaker);
             breakers.add(breaker);
         }

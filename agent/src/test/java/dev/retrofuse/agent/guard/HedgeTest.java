@@ -24,6 +24,7 @@ class HedgeTest extends GuardFixture {
                 plan.add(new Hedge(SECOND, rig.scheduler, new RetryBudget(percent, RetryBudget.newBalance()), null));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The body returns it as an Object.
     private Woven.Answer call(Woven method) {
         return new Woven.Answer((CompletableFuture<?>) method.call(() -> {
             attempts.add(pending());

@@ -78,7 +78,7 @@ public final class Woven implements Binding.Source {
         try {
             return (Method) type.getConstructor(Runnable.class).newInstance((Runnable) () -> runs++);
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
+            throw new LinkageError(e.getMessage(), e);
         }
     }
 

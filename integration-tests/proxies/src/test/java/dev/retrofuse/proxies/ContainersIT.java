@@ -1,9 +1,5 @@
 package dev.retrofuse.proxies;
 
-import jakarta.decorator.Decorator;
-import jakarta.decorator.Delegate;
-import jakarta.inject.Inject;
-import org.jboss.weld.environment.se.WeldContainer;
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.summary;
@@ -18,7 +14,10 @@ import dev.retrofuse.testing.UnderAgent;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.Priority;
 import jakarta.annotation.security.RolesAllowed;
+import jakarta.decorator.Decorator;
+import jakarta.decorator.Delegate;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.Interceptor;
 import jakarta.interceptor.InterceptorBinding;
@@ -31,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.environment.se.WeldContainer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -156,7 +156,8 @@ class ContainersIT {
     static final class Running {
         static final WeldContainer WELD = new Weld()
                 .disableDiscovery()
-                .beanClasses(Accounts.class, StaffCheck.class, Transactions.class, StoredReports.class, StaffReports.class)
+                .beanClasses(
+                        Accounts.class, StaffCheck.class, Transactions.class, StoredReports.class, StaffReports.class)
                 .initialize();
         static final Accounts ACCOUNTS = WELD.select(Accounts.class).get();
     }

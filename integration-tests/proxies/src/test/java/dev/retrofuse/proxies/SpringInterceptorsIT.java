@@ -1,19 +1,12 @@
 package dev.retrofuse.proxies;
 
-import java.util.Map;
-import org.springframework.cache.concurrent.ConcurrentMapCache;
-import org.springframework.cache.annotation.CacheEvict;
-import org.aspectj.lang.annotation.AfterThrowing;
-import org.springframework.transaction.interceptor.TransactionInterceptor;
-import org.springframework.transaction.interceptor.MatchAlwaysTransactionAttributeSource;
-import org.springframework.transaction.TransactionManager;
-import dev.retrofuse.CircuitOpenException;
-import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.breaker;
+import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import jakarta.validation.ConstraintViolationException;
@@ -22,6 +15,7 @@ import jakarta.validation.constraints.Positive;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -29,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aspectj.lang.ProceedingJoinPoint;
+import org.aspectj.lang.annotation.AfterThrowing;
 import org.aspectj.lang.annotation.Around;
 import org.aspectj.lang.annotation.Aspect;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
@@ -37,8 +32,10 @@ import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.AopContext;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCache;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -52,8 +49,11 @@ import org.springframework.retry.annotation.Retryable;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.interceptor.MatchAlwaysTransactionAttributeSource;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.validation.annotation.Validated;
 import org.springframework.validation.beanvalidation.MethodValidationPostProcessor;
@@ -351,7 +351,8 @@ class SpringInterceptorsIT {
     @Test
     @Given("protect: [{method: TEST.Shop#reprice, fallbacks: [value: queued]}]")
     void aFallbackThatAnswersEvictsAsTheMethodWould() {
-        Map<Object, Object> prices = ((ConcurrentMapCache) Running.APP.getBean(CacheManager.class).getCache("prices")).getNativeCache();
+        Map<Object, Object> prices =
+                ((ConcurrentMapCache) Running.APP.getBean(CacheManager.class).getCache("prices")).getNativeCache();
         prices.put("kettle", "old");
         down = true;
 

@@ -14,6 +14,7 @@ final class Flight implements Lease {
     final Call leader;
 
     /** Null until the leader has an outcome, and empty if the others must run for themselves. */
+    @SuppressWarnings("NullableOptional") // One field, so that a follower reads both facts at once.
     volatile @Nullable Optional<Outcome> answer;
 
     private final EntryKey key;

@@ -12,13 +12,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A frame is left by clearing {@link #running}, never by a call, which a full stack could refuse.
  */
 public abstract class Frame extends Activation {
-    private static final ThreadLocal<InlineFrame> OUTERMOST = new ThreadLocal<InlineFrame>() {
-        @Override
-        protected InlineFrame initialValue() {
-            return new InlineFrame(null);
-        }
-    };
-
     private final @Nullable Frame outer;
     private @Nullable InlineFrame inner;
 
@@ -36,7 +29,7 @@ public abstract class Frame extends Activation {
     }
 
     public static InlineFrame firstFree() {
-        InlineFrame frame = OUTERMOST.get();
+        InlineFrame frame = InlineFrame.OUTERMOST.get();
         while (frame.running) {
             frame = ((Frame) frame).inner();
         }

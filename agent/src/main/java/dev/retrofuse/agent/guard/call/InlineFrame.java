@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
 public final class InlineFrame extends Frame {
+    static final ThreadLocal<InlineFrame> OUTERMOST = new ThreadLocal<InlineFrame>() {
+        @Override
+        protected InlineFrame initialValue() {
+            return new InlineFrame(null);
+        }
+    };
+
     private @Nullable InlineRoute route;
     private @Nullable CallScope own;
 

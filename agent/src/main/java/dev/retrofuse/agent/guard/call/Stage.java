@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard.call;
 
 /** Where a policy stands in the pipeline, outermost first. The type says whether it wraps a call or each attempt. */
+@SuppressWarnings("UnusedTypeParameter") // It ties a policy's stage to what the policy wraps.
 public final class Stage<T> {
     /** May answer from another call. */
     public static final Stage<Call> SHARING = new Stage<>(0, true);

@@ -1,23 +1,23 @@
 package dev.retrofuse.agent.guard;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.retrofuse.agent.guard.async.StageAdapter;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
-import dev.retrofuse.agent.guard.cache.CacheKey;
-import dev.retrofuse.agent.guard.call.Call;
-import dev.retrofuse.internal.Clock;
-import dev.retrofuse.agent.guard.cache.EntryKey;
 import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.cache.CacheKey;
+import dev.retrofuse.agent.guard.cache.EntryKey;
 import dev.retrofuse.agent.guard.cache.Idempotency;
+import dev.retrofuse.agent.guard.cache.ResultCache;
+import dev.retrofuse.agent.guard.call.Call;
 import dev.retrofuse.agent.guard.call.Pipeline;
 import dev.retrofuse.agent.guard.call.Policy;
 import dev.retrofuse.agent.guard.call.ProtectedMethod;
-import dev.retrofuse.agent.guard.cache.ResultCache;
-import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
-import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-
+import dev.retrofuse.internal.Clock;
 import dev.retrofuse.testing.Rig;
 import java.time.Duration;
 import java.util.List;
@@ -203,7 +203,6 @@ public final class GuardRaces {
                 Runnable::run,
                 Runnable::run);
 
-
         final Queue<CompletableFuture<Object>> runs = new ConcurrentLinkedQueue<>();
         final Breaker breaker;
 
@@ -239,13 +238,14 @@ public final class GuardRaces {
             ResultCache cache = new ResultCache(SHARED.scheduler).boundedBy(Duration.ofHours(1), 10);
             return new Bench(
                     Rig.tuning(settings -> {}),
-                    List.of(new Idempotency(new CacheKey(call -> new EntryKey(call, List.of("key"), () -> true), false), cache, null)));
+                    List.of(new Idempotency(
+                            new CacheKey(call -> new EntryKey(call, List.of("key"), () -> true), false), cache, null)));
         }
 
         Called call() {
             try {
-                CompletableFuture<?> answer =
-                        (CompletableFuture<?>) pipeline.call(new Call(pipeline.method, null, new Object[0], null, null));
+                CompletableFuture<?> answer = (CompletableFuture<?>)
+                        pipeline.call(new Call(pipeline.method, null, new Object[0], null, null));
                 answers.add(answer);
                 return new Called(answer);
             } catch (Throwable thrown) {

@@ -1,15 +1,15 @@
 package dev.retrofuse.agent.guard;
 
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
 import dev.retrofuse.agent.guard.breaker.Admission;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.breaker.ReusableAdmission;
-import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
-import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-
+import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Reading;
 import dev.retrofuse.testing.Rig;
