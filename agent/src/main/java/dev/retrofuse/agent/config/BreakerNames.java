@@ -7,6 +7,7 @@ import dev.retrofuse.agent.config.error.Location;
 import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.read.Setting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,18 +40,24 @@ final class BreakerNames {
         RuleSpec namesake = rules.putIfAbsent(rule.name, rule);
         if (namesake != null) {
             errors.add(
-                    rule.section.locationOf("name"),
+                    rule.section.locationOf(RuleSpec.NAME),
                     "the rule on line " + namesake.section.location.line + " is also named " + quote(rule.name)
                             + "; give each its own \"name\"");
             return;
         }
-        use(rule, rule.section, rule.breaker, () -> BreakerSpec.defaultPrimary(rule.breaker, rule.section));
+        use(
+                rule,
+                rule.section,
+                RuleSpec.BREAKER,
+                rule.breaker,
+                () -> BreakerSpec.defaultPrimary(rule.breaker, rule.section));
         for (FallbackSpec entry : rule.fallbacks) {
             MethodName method = entry.method;
             if (method != null) {
                 use(
                         rule,
                         entry.section,
+                        FallbackSpec.BREAKER,
                         entry.breaker,
                         () -> BreakerSpec.defaultFallback(entry.breaker, method.text, entry.section));
             }
@@ -63,8 +70,9 @@ final class BreakerNames {
         return all;
     }
 
-    private void use(RuleSpec rule, Section user, String name, Supplier<BreakerSpec> byDefault) {
-        if (!user.has("breaker")) {
+    private void use(
+            RuleSpec rule, Section user, Setting<String> setting, String name, Supplier<BreakerSpec> byDefault) {
+        if (!user.has(setting)) {
             if (declared.containsKey(name) || defaults.putIfAbsent(name, byDefault.get()) != null) {
                 errors.add(
                         user.location,
@@ -73,14 +81,14 @@ final class BreakerNames {
             }
             return;
         }
-        if (!declared.containsKey(name) && !user.isWrong("breaker")) {
+        if (!declared.containsKey(name) && !user.isWrong(setting)) {
             String suggestion = errors.isFull() ? "" : Spelling.suggestion(name, declared.keySet());
-            user.refuse("breaker", quote(name) + " is not declared under \"breakers\"" + suggestion);
+            user.refuse(setting, quote(name) + " is not declared under \"breakers\"" + suggestion);
         }
         RuleSpec other = rule.mode == Mode.OFF ? null : firstUser.putIfAbsent(name, rule);
         if (other != null && other.mode != rule.mode) {
             user.refuse(
-                    "breaker",
+                    setting,
                     "observing and enforcing rules cannot share " + quote(name) + "; rule " + quote(other.name)
                             + " has mode " + other.mode);
         }

@@ -1,11 +1,18 @@
 package dev.retrofuse.agent.config;
 
 import static dev.retrofuse.agent.config.error.Messages.quote;
+import static dev.retrofuse.agent.config.read.Scalars.COUNT;
+import static dev.retrofuse.agent.config.read.Scalars.DURATION;
+import static dev.retrofuse.agent.config.read.Scalars.PERCENT;
+import static dev.retrofuse.agent.config.read.Scalars.POSITIVE_DURATION;
+import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
-import dev.retrofuse.agent.config.read.Keys;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.read.SettingGroup;
+import dev.retrofuse.agent.config.read.ValueType;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
 import java.util.Map;
@@ -19,9 +26,46 @@ public final class BreakerSpec {
     private static final Pattern RATE = Pattern.compile("(\\d++)\\h*+(?:/|per )\\h*+(.+)", Pattern.CASE_INSENSITIVE);
     private static final int MAX_WINDOW_CALLS = 1_000_000;
 
+    static final SettingGroup SETTINGS =
+            new SettingGroup("breaker", "in a breaker", "A circuit breaker and its limits.");
+
+    private static final Setting<Integer> THRESHOLD = SETTINGS.withDefault(
+            "threshold", COUNT, "5", "Consecutive failures that open it. With failure-rate it is off unless set.");
+    private static final Setting<Duration> RESET_TIMEOUT =
+            SETTINGS.withDefault("reset-timeout", DURATION, "60s", "How long it stays open before a probe.");
+    private static final Setting<Integer> SUCCESS_THRESHOLD =
+            SETTINGS.withDefault("success-threshold", COUNT, "1", "Consecutive good probes that close it.");
+    private static final Setting<Duration> PROBE_TIMEOUT =
+            SETTINGS.withDefault("probe-timeout", POSITIVE_DURATION, "60s", "How long a probe keeps other probes out.");
+    private static final Setting<Integer> MAX_KEYS =
+            SETTINGS.withDefault("max-keys", COUNT, "1000", "The most keys that get a breaker of their own.");
+    private static final Setting<Double> FAILURE_RATE = SETTINGS.optional(
+            "failure-rate",
+            PERCENT.map(BreakerSpec::atLeastOnePercent),
+            "The share of failures in the window that opens it, such as 50%.");
+    private static final Setting<Window> WINDOW = SETTINGS.withDefault(
+            "window",
+            ValueType.of("string", Window::new),
+            "100 calls",
+            "What failure-rate is judged over: a number of calls, such as 100 calls, or a duration.");
+    private static final Setting<Integer> MINIMUM_CALLS = SETTINGS.withDefault(
+            "minimum-calls", COUNT, "20", "How many calls the window must hold before failure-rate is judged.");
+    private static final Setting<Duration> SLOW_CALL = SETTINGS.optional(
+            "slow-call",
+            POSITIVE_DURATION,
+            "A call still running after this long is a failure at that moment. Its result still reaches its caller.");
+    private static final Setting<Duration> MAX_RESET_TIMEOUT = SETTINGS.optional(
+            "max-reset-timeout", POSITIVE_DURATION, "Makes each failed probe double the time open, up to this.");
+    private static final Setting<Integer> MAX_CONCURRENT =
+            SETTINGS.optional("max-concurrent", COUNT, "The most calls that may run at once.");
+    private static final Setting<Rate> RATE_LIMIT = SETTINGS.optional(
+            "rate-limit", ValueType.of("string", Rate::new), "The most calls in a period, such as 100/s or 20/5m.");
+    private static final Setting<Duration> MAX_WAIT = SETTINGS.withDefault(
+            "max-wait", DURATION, "0s", "How long a call may queue for max-concurrent and rate-limit.");
+
     public final String name;
 
-    /** A reload keeps a breaker's state only if this is unchanged too: it is the fallback entry that it belongs to. */
+    /** The fallback method that a default breaker is for, or else empty. A reload that changes it resets the breaker. */
     public final String identity;
 
     public final @Nullable Integer threshold;
@@ -40,65 +84,62 @@ public final class BreakerSpec {
     public final Map<String, Object> effective;
 
     BreakerSpec(String name, Section section) {
-        this(name, "", section, "5", "60s");
+        this(name, "", section, requireNonNull(THRESHOLD.defaultText), requireNonNull(RESET_TIMEOUT.defaultText));
     }
 
     private BreakerSpec(String name, String identity, Section section, String defaultThreshold, String defaultReset) {
         this.name = name;
         this.identity = identity;
         this.effective = section.effective;
-        boolean byRate = section.has("failure-rate");
-        threshold = byRate
-                ? section.optional("threshold", Scalars::count)
-                : section.orDefault("threshold", Scalars::count, defaultThreshold);
-        failureRate = section.optional("failure-rate", BreakerSpec::failureRate);
-        window = section.orDefault("window", Window::new, "100 calls");
-        minimumCalls = section.orDefault("minimum-calls", Scalars::count, "20");
-        slowCall = section.optional("slow-call", Scalars::positiveDuration);
-        resetTimeout = section.orDefault("reset-timeout", Scalars::duration, defaultReset);
-        maxResetTimeout = section.optional("max-reset-timeout", Scalars::positiveDuration);
-        successThreshold = section.orDefault("success-threshold", Scalars::count, "1");
-        probeTimeout = section.orDefault("probe-timeout", Scalars::positiveDuration, "60s");
-        maxKeys = section.orDefault("max-keys", Scalars::count, "1000");
-        maxConcurrent = section.optional("max-concurrent", Scalars::count);
-        rateLimit = section.optional("rate-limit", Rate::new);
-        maxWait = section.orDefault("max-wait", Scalars::duration, "0s");
-        checkTogether(section, byRate, section.has("max-concurrent") || section.has("rate-limit"));
+        boolean byRate = section.has(FAILURE_RATE);
+        threshold = byRate ? section.find(THRESHOLD) : section.getOrDefault(THRESHOLD, defaultThreshold);
+        failureRate = section.find(FAILURE_RATE);
+        window = section.get(WINDOW);
+        minimumCalls = section.get(MINIMUM_CALLS);
+        slowCall = section.find(SLOW_CALL);
+        resetTimeout = section.getOrDefault(RESET_TIMEOUT, defaultReset);
+        maxResetTimeout = section.find(MAX_RESET_TIMEOUT);
+        successThreshold = section.get(SUCCESS_THRESHOLD);
+        probeTimeout = section.get(PROBE_TIMEOUT);
+        maxKeys = section.get(MAX_KEYS);
+        maxConcurrent = section.find(MAX_CONCURRENT);
+        rateLimit = section.find(RATE_LIMIT);
+        maxWait = section.get(MAX_WAIT);
+        checkTogether(section, byRate, section.has(MAX_CONCURRENT) || section.has(RATE_LIMIT));
     }
 
     static BreakerSpec defaultPrimary(String name, Section user) {
-        return new BreakerSpec(name, "", nothing(user), "5", "30s");
+        return new BreakerSpec(name, "", emptySection(user), "5", "30s");
     }
 
     static BreakerSpec defaultFallback(String name, String method, Section user) {
-        return new BreakerSpec(name, method, nothing(user), "3", "60s");
+        return new BreakerSpec(name, method, emptySection(user), "3", "60s");
     }
 
-    private static Section nothing(Section user) {
-        return new Section(Node.scalar(user.location, "", false), Keys.BREAKER, user.errors);
+    private static Section emptySection(Section user) {
+        return user.child(Node.scalar(user.location, "", false), SETTINGS);
     }
 
     private void checkTogether(Section section, boolean byRate, boolean limited) {
-        section.needs("window", byRate, "failure-rate");
-        section.needs("minimum-calls", byRate, "failure-rate");
-        section.needs("max-wait", limited || maxWait.isZero(), "max-concurrent or rate-limit");
-        if (section.has("minimum-calls") && window.time == null && minimumCalls > window.calls) {
-            section.refuse("minimum-calls", "a window of " + window.calls + " calls never holds " + minimumCalls);
+        section.needs(WINDOW, byRate, "failure-rate");
+        section.needs(MINIMUM_CALLS, byRate, "failure-rate");
+        section.needs(MAX_WAIT, limited || maxWait.isZero(), "max-concurrent or rate-limit");
+        if (section.has(MINIMUM_CALLS) && window.time == null && minimumCalls > window.calls) {
+            section.refuse(MINIMUM_CALLS, "a window of " + window.calls + " calls never holds " + minimumCalls);
         }
         if (maxResetTimeout != null && maxResetTimeout.compareTo(resetTimeout) < 0) {
-            section.refuse("max-reset-timeout", "is shorter than reset-timeout, " + effective.get("reset-timeout"));
+            section.refuse(MAX_RESET_TIMEOUT, "is shorter than reset-timeout, " + effective.get(RESET_TIMEOUT.name));
         }
         if (!byRate) {
-            effective.remove("window");
-            effective.remove("minimum-calls");
+            effective.remove(WINDOW.name);
+            effective.remove(MINIMUM_CALLS.name);
         }
         if (!limited) {
-            effective.remove("max-wait");
+            effective.remove(MAX_WAIT.name);
         }
     }
 
-    private static double failureRate(Node node) {
-        double percent = Scalars.percent(node);
+    private static double atLeastOnePercent(double percent) {
         if (percent < 1) {
             throw new InvalidValueException("must be at least 1%");
         }

@@ -1,12 +1,13 @@
 package dev.retrofuse.agent.config;
 
 import static dev.retrofuse.agent.config.error.Messages.quote;
+import static dev.retrofuse.agent.config.read.Scalars.TEXT;
 
-import dev.retrofuse.agent.config.error.Errors;
 import dev.retrofuse.agent.config.error.InvalidValueException;
-import dev.retrofuse.agent.config.read.Keys;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.read.SettingGroup;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -20,6 +21,30 @@ import org.jspecify.annotations.Nullable;
 /** A whole config file, checked and with its defaults filled in. */
 public final class Config {
     private static final int MAX_RULES = 10_000;
+
+    static final SettingGroup SETTINGS = new SettingGroup(
+            "file",
+            "at the top level",
+            "Circuit breakers and fallback chains for an existing Java app. Keys may also be camelCase or snake_case.");
+
+    private static final Setting<Mode> MODE = SETTINGS.withDefault(
+            "mode",
+            Scalars.word("mode", Mode.class),
+            "enforce",
+            "enforce acts on calls, observe only counts them, and off leaves them alone.");
+    private static final Setting<String> FALLBACK_CLASSPATH = SETTINGS.optional(
+            "fallback-classpath", TEXT.orList(), "Jars or folders of fallback classes, relative to this file.");
+    private static final Setting<Node> BREAKERS = SETTINGS.optional(
+            "breakers", BreakerSpec.SETTINGS.within("breakers"), "Breakers by name, for rules and fallbacks to use.");
+    private static final Setting<Node> PROTECT = SETTINGS.required(
+            "protect",
+            RuleSpec.SETTINGS.asType().orList(),
+            "[{method: com.acme.PriceClient#fetch}]",
+            "The rules. Where several match a method, the first has it.");
+    private static final Setting<Node> HTTP =
+            SETTINGS.optional("http", HttpSpec.SETTINGS.asType(), "Serves a dashboard, /status and /metrics.");
+    private static final Setting<Node> FLEET =
+            SETTINGS.optional("fleet", FleetSpec.SETTINGS.asType(), "Shares breakers with other JVMs.");
 
     /** Absolute. */
     public final List<Path> fallbackClasspath;
@@ -40,18 +65,17 @@ public final class Config {
 
     Config(Section file, Path folder) {
         effective = file.effective;
-        Mode mode = file.orDefault("mode", node -> Scalars.word(node, Mode.class), "enforce");
-        fallbackClasspath = file.list("fallback-classpath", node -> resolve(folder, node.text()));
+        Mode mode = file.get(MODE);
+        fallbackClasspath = file.list(FALLBACK_CLASSPATH, node -> resolve(folder, node.text()));
         BreakerNames names = new BreakerNames(file.errors);
-        file.optional("breakers", node -> declareBreakers(file, node, names));
-        file.demand("protect", "[{method: com.acme.PriceClient#fetch}]");
-        file.optional("protect", Config::refuseNothing);
+        file.read(BREAKERS, node -> declareBreakers(file, node, names));
+        file.read(PROTECT, Config::refuseNothing);
         AtomicInteger count = new AtomicInteger();
-        rules = file.parseItems("protect", node -> readRule(node, mode, file.errors, count.incrementAndGet()));
+        rules = file.parseItems(PROTECT, node -> readRule(node, mode, file, count.incrementAndGet()));
         rules.forEach(names::assign);
         breakers = names.all();
-        http = file.section("http", Keys.HTTP, HttpSpec::new);
-        fleet = file.section("fleet", Keys.FLEET, FleetSpec::new);
+        http = file.nested(HTTP, HttpSpec::new);
+        fleet = file.nested(FLEET, FleetSpec::new);
     }
 
     /** The settings in force, as maps, lists and strings in the shape of the file, with no secret among them. */
@@ -59,8 +83,8 @@ public final class Config {
         Map<String, Object> byName = new LinkedHashMap<>();
         breakers.forEach(breaker -> byName.put(breaker.name, breaker.effective));
         Map<String, Object> settings = new LinkedHashMap<>(effective);
-        settings.put("breakers", byName);
-        settings.put("protect", rules.stream().map(rule -> rule.effective).collect(Collectors.toList()));
+        settings.put(BREAKERS.name, byName);
+        settings.put(PROTECT.name, rules.stream().map(rule -> rule.effective).collect(Collectors.toList()));
         return settings;
     }
 
@@ -68,8 +92,7 @@ public final class Config {
         for (Node.Entry entry : breakers.entries()) {
             file.parse(entry.key, entry.value, node -> {
                 names.declare(
-                        new BreakerSpec(entry.key.trim(), new Section(node, Keys.BREAKER, file.errors)),
-                        entry.location);
+                        new BreakerSpec(entry.key.trim(), file.child(node, BreakerSpec.SETTINGS)), entry.location);
                 return node;
             });
         }
@@ -83,7 +106,7 @@ public final class Config {
         return rules;
     }
 
-    private static RuleSpec readRule(Node node, Mode mode, Errors errors, int position) {
+    private static RuleSpec readRule(Node node, Mode mode, Section file, int position) {
         if (position > MAX_RULES) {
             throw new InvalidValueException("over the limit of 10,000 rules");
         }
@@ -91,7 +114,7 @@ public final class Config {
             throw new InvalidValueException(
                     "each rule starts with \"- method: \", with a space after the colon; found " + quote(node.raw()));
         }
-        return new RuleSpec(new Section(node, Keys.RULE, errors), mode);
+        return new RuleSpec(file.child(node, RuleSpec.SETTINGS), mode);
     }
 
     private static Path resolve(Path folder, String entry) {

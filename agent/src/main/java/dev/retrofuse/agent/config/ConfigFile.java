@@ -3,7 +3,6 @@ package dev.retrofuse.agent.config;
 import dev.retrofuse.agent.config.error.Errors;
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.error.Location;
-import dev.retrofuse.agent.config.read.Keys;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.syntax.TreeReader;
 import dev.retrofuse.agent.config.syntax.Variables;
@@ -57,7 +56,8 @@ public final class ConfigFile {
     Config parse(Variables variables) throws ConfigException {
         Errors errors = new Errors(path.toString());
         try {
-            Section file = new Section(TreeReader.read(path.toString(), bytes, variables, errors), Keys.FILE, errors);
+            Section file =
+                    new Section(TreeReader.read(path.toString(), bytes, variables, errors), Config.SETTINGS, errors);
             Config config = new Config(file, path.toAbsolutePath().resolveSibling("."));
             if (errors.count() == 0) {
                 return config;

@@ -1,11 +1,14 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.read.Scalars.COUNT;
+import static dev.retrofuse.agent.config.read.Scalars.TEXT;
+
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
-import dev.retrofuse.agent.config.syntax.Node;
+import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.read.SettingGroup;
 import java.io.UnsupportedEncodingException;
-import java.net.URL;
 import java.net.URLDecoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,21 +17,34 @@ import org.jspecify.annotations.Nullable;
 /** The settings under {@code fleet}. */
 public final class FleetSpec {
     // Not java.net.URI, which has no host for my_redis and puts the whole URL, password and all, in its errors.
-    private static final Pattern URL = Pattern.compile(
+    private static final Pattern REDIS_URL = Pattern.compile(
             "redis(s?)://(?:(.*)@)?(\\[[0-9a-f:.]++]|[\\w.-]++)(?::(\\d{1,5}))?(?:/(\\d{0,9}))?",
             Pattern.CASE_INSENSITIVE);
+
+    static final SettingGroup SETTINGS =
+            new SettingGroup("fleet", "under fleet", "The Redis or Valkey server through which JVMs share breakers.");
+
+    private static final Setting<Server> URL = SETTINGS.required(
+            "url", TEXT.map(Server::new), "\"redis://localhost:6379\"", "Such as redis://localhost:6379.");
+    private static final Setting<String> GROUP = SETTINGS.required(
+            "group",
+            TEXT,
+            "checkout (JVMs of one group share their breakers)",
+            "JVMs with the same url and group share breakers by name.");
+    private static final Setting<Integer> QUORUM = SETTINGS.withDefault(
+            "quorum", COUNT, "2", "How many JVMs must open a breaker before the others open theirs.");
 
     public final String group;
     public final int quorum;
     public final Server server;
 
     FleetSpec(Section section) {
-        Server parsed = section.required("url", node -> new Server(node.text()), "\"redis://localhost:6379\"");
+        Server parsed = section.find(URL);
         server = parsed != null ? parsed : new Server("redis://invalid");
-        section.effective.put("url", server.toString());
-        String name = section.required("group", Node::text, "checkout (JVMs of one group share their breakers)");
+        section.effective.put(URL.name, server.toString());
+        String name = section.find(GROUP);
         group = name == null ? "" : name;
-        quorum = section.orDefault("quorum", Scalars::count, "2");
+        quorum = section.get(QUORUM);
     }
 
     public boolean isSameAs(FleetSpec other) {
@@ -46,7 +62,7 @@ public final class FleetSpec {
         private final String url;
 
         private Server(String url) {
-            Matcher parts = URL.matcher(url);
+            Matcher parts = REDIS_URL.matcher(url);
             if (!parts.matches()) {
                 throw new InvalidValueException(
                         "expected redis://host or rediss://host, in full redis://user:password@host:6379/0"

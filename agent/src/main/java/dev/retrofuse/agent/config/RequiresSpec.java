@@ -1,20 +1,39 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.read.Scalars.TEXT;
+
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.config.expr.NamePattern;
-import dev.retrofuse.agent.config.read.Keys;
 import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.read.SettingGroup;
+import dev.retrofuse.agent.config.read.ValueType;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The settings under {@code requires}: what a rule needs of its library, and without which it stays off. */
 public final class RequiresSpec {
+    static final SettingGroup SETTINGS =
+            new SettingGroup("requires", "under requires", "What a rule needs of its library.");
+
+    private static final Setting<String> LIBRARY = SETTINGS.optional(
+            "library",
+            TEXT.map(NamePattern::className),
+            "A class that every version of the library has, and loads when it is used.");
+    private static final Setting<String> VERSIONS = SETTINGS.withDefault(
+            "versions", TEXT, "another version", "The versions that fit, in words, for the problem that is reported.");
+    private static final Setting<Node> NEEDS = SETTINGS.optional(
+            "needs",
+            ValueType.of("needs", Function.identity()),
+            "For each key of the rule, what it relies on: Type, Type#method or Type#new(int), or a list.");
+
     /** A class that every version of the library has, and loads when it is used. */
     public final String library;
 
@@ -26,29 +45,30 @@ public final class RequiresSpec {
     private final Map<String, Object> effective;
 
     /** @param replaced whether one of the rule's keys has another value than these needs were written for */
-    RequiresSpec(Section section, Predicate<String> replaced) {
+    RequiresSpec(Section section, Predicate<Setting<?>> replaced) {
         effective = section.effective;
-        if (section.has("needs")) {
-            section.demand("library", "feign.Client");
+        if (section.has(NEEDS)) {
+            section.require(LIBRARY, "feign.Client");
         }
-        String anchor = section.optional("library", node -> NamePattern.className(node.text()));
+        String anchor = section.find(LIBRARY);
         library = anchor == null ? "" : anchor;
-        versions = section.orDefault("versions", Node::text, "another version");
-        section.optional("needs", byKey -> {
+        versions = section.get(VERSIONS);
+        section.read(NEEDS, byKey -> {
             Map<String, Object> inForce = new LinkedHashMap<>();
             for (Node.Entry entry : byKey.entries()) {
-                String key = Keys.RULE.find(entry.key);
+                Setting<?> key = RuleSpec.SETTINGS.find(entry.key);
                 if (key == null) {
-                    throw new InvalidValueException(entry.location, Keys.RULE.explainUnknown(entry.key));
+                    throw new InvalidValueException(
+                            entry.location, section.explainUnknown(entry.key, RuleSpec.SETTINGS));
                 }
                 if (!replaced.test(key)) {
                     for (Node item : entry.value.items()) {
-                        needs.add(new Need(key, item.text()));
+                        needs.add(new Need(key.name, item.text()));
                     }
-                    inForce.put(key, entry.value.plain());
+                    inForce.put(key.name, entry.value.plain());
                 }
             }
-            effective.put("needs", inForce);
+            effective.put(NEEDS.name, inForce);
             return inForce;
         });
     }

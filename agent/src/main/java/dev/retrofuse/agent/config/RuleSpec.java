@@ -1,6 +1,8 @@
 package dev.retrofuse.agent.config;
 
 import static dev.retrofuse.agent.config.error.Messages.quote;
+import static dev.retrofuse.agent.config.read.Scalars.POSITIVE_DURATION;
+import static dev.retrofuse.agent.config.read.Scalars.TEXT;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.expr.Condition;
@@ -8,9 +10,11 @@ import dev.retrofuse.agent.config.expr.KeyPart;
 import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.config.expr.ValuePath;
-import dev.retrofuse.agent.config.read.Keys;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
+import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.read.SettingGroup;
+import dev.retrofuse.agent.config.read.ValueType;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +32,89 @@ public final class RuleSpec {
         INTERRUPT,
         ABANDON
     }
+
+    private static final ValueType<MethodPattern> METHODS =
+            ValueType.of("method", node -> MethodPattern.parse(node.text())).orList();
+
+    static final SettingGroup SETTINGS = new SettingGroup("rule", "in a rule", "Which methods to protect, and how.");
+
+    private static final Setting<List<Node.Entry>> PRESET = SETTINGS.optional(
+            "preset",
+            ValueType.oneOf("preset", Presets.NAMES, Presets::keysOf),
+            "A ready rule for a common client. Keys written beside it override its own.");
+    static final Setting<String> NAME = SETTINGS.optional(
+            "name",
+            TEXT,
+            "Its name in logs, JMX and metrics. By default Type.method, or the preset's. A list or a"
+                    + " wildcard needs one.");
+    private static final Setting<MethodPattern> METHOD = SETTINGS.optional(
+            "method",
+            METHODS,
+            "Type#name or Type#name(String, int), or a list of them. * works in the type and in the name.");
+    private static final Setting<MethodPattern> SET_UP = SETTINGS.optional(
+            "set-up",
+            METHODS,
+            "Methods that prepare a call, such as by connecting. They can be rejected and their failures"
+                    + " count, but their successes do not.");
+    private static final Setting<Node> ONCE_PER = SETTINGS.optional(
+            "once-per",
+            ValueType.oneOf("once-per", Arrays.asList("this"), RuleSpec::receiver),
+            "Makes all the calls on one object count as one, for an object that stands for one request.");
+    private static final Setting<Mode> MODE =
+            SETTINGS.optional("mode", Scalars.word("mode", Mode.class), "Overrides the file's mode for this rule.");
+    static final Setting<String> BREAKER = SETTINGS.optional(
+            "breaker",
+            TEXT,
+            "The name of a breaker under breakers. Without it the rule has its own, which opens at 5"
+                    + " failures for 30s.");
+    private static final Setting<KeyPart> KEY = SETTINGS.optional(
+            "key",
+            TEXT.map(KeyPart::new).orList(),
+            "A path such as args[0].host, or a list of them. Each value has its own breaker. Of paths"
+                    + " joined by \"or\", the first with a value counts.");
+    private static final Setting<Node> RECORD_EXCEPTIONS = SETTINGS.optional(
+            "record-exceptions",
+            ExceptionSpec.SETTINGS.within("exception-entry").orList(),
+            "The exceptions that count as failures, subclasses and causes included. By default, all.");
+    private static final Setting<Node> IGNORE_EXCEPTIONS = SETTINGS.optional(
+            "ignore-exceptions",
+            ExceptionSpec.SETTINGS.within("exception-entry").orList(),
+            "The exceptions that count as neither failure nor success.");
+    private static final Setting<List<Condition>> RECORD_RESULTS = SETTINGS.optional(
+            "record-results",
+            ValueType.of("conditions", node -> Condition.allOf(node, ValuePath.Root.RESULT))
+                    .orList(),
+            "The results that count as failures, such as {result.statusCode: [429, 500..599]}.");
+    private static final Setting<MethodName> REJECT_WITH = SETTINGS.optional(
+            "reject-with",
+            TEXT.map(MethodName::constructorOrFactory),
+            "The exception type that wraps rejections and timeouts, or a static factory as Type#method.");
+    private static final Setting<Duration> TIMEOUT =
+            SETTINGS.optional("timeout", POSITIVE_DURATION, "How long one attempt may take.");
+    private static final Setting<TimeoutMode> TIMEOUT_MODE = SETTINGS.withDefault(
+            "timeout-mode",
+            Scalars.word("timeout-mode", TimeoutMode.class),
+            "interrupt",
+            "interrupt keeps the call on the caller's thread. abandon runs it on a pool, and frees the"
+                    + " caller on time.");
+    private static final Setting<Node> RETRY =
+            SETTINGS.optional("retry", RetrySpec.SETTINGS.asType(), "Tries a failed call again.");
+    private static final Setting<Node> HEDGE = SETTINGS.optional(
+            "hedge", HedgeSpec.SETTINGS.asType(), "Starts one more attempt of an async call that is slow to end.");
+    private static final Setting<Node> IDEMPOTENCY = SETTINGS.optional(
+            "idempotency",
+            CacheSpec.IDEMPOTENCY.settings.asType(),
+            "Gives calls with an equal key the first one's result.");
+    private static final Setting<Node> INJECT = SETTINGS.optional(
+            "inject", InjectSpec.SETTINGS.asType(), "Makes calls slow or fail on purpose, for a drill.");
+    private static final Setting<Node> FALLBACKS = SETTINGS.optional(
+            "fallbacks",
+            FallbackSpec.SETTINGS.asType().orList(),
+            "What answers a failed or rejected call, tried in order.");
+    private static final Setting<Node> REQUIRES = SETTINGS.optional(
+            "requires",
+            RequiresSpec.SETTINGS.asType(),
+            "What the rule needs of its library. Where any of it is missing, the rule stays off.");
 
     public final String name;
 
@@ -70,37 +157,35 @@ public final class RuleSpec {
     RuleSpec(Section section, Mode defaultMode) {
         this.section = section;
         this.effective = section.effective;
-        effective.put("name", "");
-        section.inherit("preset", Presets::keysOf);
-        section.demand("method", "com.acme.PriceClient#fetch");
+        effective.put(NAME.name, "");
+        section.inherit(PRESET);
+        section.require(METHOD, "com.acme.PriceClient#fetch");
         int errorsBefore = section.errors.count();
-        methods = section.list("method", node -> MethodPattern.parse(node.text()));
+        methods = section.list(METHOD);
         name = readName(section.errors.count() == errorsBefore);
-        effective.put("name", name);
-        setUp = section.list("set-up", node -> MethodPattern.parse(node.text()));
+        effective.put(NAME.name, name);
+        setUp = section.list(SET_UP);
         methods.addAll(setUp);
-        oncePerReceiver = section.optional("once-per", RuleSpec::receiver) != null;
-        mode = section.orDefault("mode", node -> Scalars.word(node, Mode.class), defaultMode.toString());
-        breaker = name.isEmpty() ? "" : section.orDefault("breaker", Node::text, name);
-        key = section.list("key", node -> new KeyPart(node.text()));
-        recordExceptions = section.has("record-exceptions") ? exceptions("record-exceptions") : null;
-        ignoreExceptions = exceptions("ignore-exceptions");
-        recordResults = section.list("record-results", node -> Condition.allOf(node, ValuePath.Root.RESULT));
-        rejectWith = section.optional("reject-with", node -> MethodName.constructorOrFactory(node.text()));
-        timeout = section.optional("timeout", Scalars::positiveDuration);
-        timeoutMode = section.has("timeout")
-                ? section.orDefault("timeout-mode", node -> Scalars.word(node, TimeoutMode.class), "interrupt")
-                : TimeoutMode.INTERRUPT;
-        section.needs("timeout-mode", section.has("timeout"), "timeout");
-        retry = section.section("retry", Keys.RETRY, RetrySpec::new);
-        hedge = section.section("hedge", Keys.HEDGE, HedgeSpec::new);
-        idempotency = section.section("idempotency", Keys.IDEMPOTENCY, cache -> new CacheSpec(cache, "ttl", "24h"));
-        section.optional("inject", RuleSpec::refuseEmptyInject);
-        inject = section.section("inject", Keys.INJECT, InjectSpec::new);
+        oncePerReceiver = section.find(ONCE_PER) != null;
+        mode = section.getOrDefault(MODE, defaultMode.toString());
+        breaker = name.isEmpty() ? "" : section.getOrDefault(BREAKER, name);
+        key = section.list(KEY);
+        recordExceptions = section.has(RECORD_EXCEPTIONS) ? exceptions(RECORD_EXCEPTIONS) : null;
+        ignoreExceptions = exceptions(IGNORE_EXCEPTIONS);
+        recordResults = section.list(RECORD_RESULTS);
+        rejectWith = section.find(REJECT_WITH);
+        timeout = section.find(TIMEOUT);
+        timeoutMode = section.has(TIMEOUT) ? section.get(TIMEOUT_MODE) : TimeoutMode.INTERRUPT;
+        section.needs(TIMEOUT_MODE, section.has(TIMEOUT), "timeout");
+        retry = section.nested(RETRY, RetrySpec::new);
+        hedge = section.nested(HEDGE, HedgeSpec::new);
+        idempotency = section.nested(IDEMPOTENCY, cache -> new CacheSpec(cache, CacheSpec.IDEMPOTENCY));
+        section.read(INJECT, RuleSpec::refuseEmptyInject);
+        inject = section.nested(INJECT, InjectSpec::new);
         fallbacks = readFallbacks();
-        requires = section.section("requires", Keys.REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
+        requires = section.nested(REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
         if (oncePerReceiver) {
-            refuseSecondAnswers();
+            refuseWhatOncePerExcludes();
         }
     }
 
@@ -117,21 +202,21 @@ public final class RuleSpec {
     }
 
     /** A key that is written beside a preset no longer needs what the preset's own value did. */
-    private boolean isOverridden(String key) {
-        return section.isInherited("requires") && !section.isInherited(key);
+    private boolean isOverridden(Setting<?> setting) {
+        return section.isInherited(REQUIRES) && !section.isInherited(setting);
     }
 
     /** Empty if there is none, which has been reported. */
     private String readName(boolean methodsAreValid) {
-        boolean hasMethods = methodsAreValid && section.has("method");
+        boolean hasMethods = methodsAreValid && section.has(METHOD);
         if (hasMethods && methods.isEmpty()) {
-            section.refuse("method", "needs a value, as in com.acme.PriceClient#fetch");
+            section.refuse(METHOD, "needs a value, as in com.acme.PriceClient#fetch");
         }
-        String chosen = section.has("name")
-                ? section.optional("name", Node::text)
+        String chosen = section.has(NAME)
+                ? section.find(NAME)
                 : methods.size() == 1 ? methods.get(0).defaultRuleName() : null;
-        if (chosen == null && !section.has("name") && hasMethods && !methods.isEmpty()) {
-            section.refuse("method", "a rule with a list or a wildcard needs a name; add \"name: ...\"");
+        if (chosen == null && !section.has(NAME) && hasMethods && !methods.isEmpty()) {
+            section.refuse(METHOD, "a rule with a list or a wildcard needs a name; add \"name: ...\"");
         }
         return chosen == null ? "" : chosen;
     }
@@ -143,35 +228,35 @@ public final class RuleSpec {
         return node;
     }
 
-    /** An object that stands for one request remembers how it went, whatever the agent would do or answer instead. */
-    private void refuseSecondAnswers() {
-        for (String unfit : Arrays.asList("retry", "hedge", "idempotency", "fallbacks")) {
-            if (section.has(unfit)) {
+    /** An object that stands for one request keeps its first outcome, so it cannot be retried or answered otherwise. */
+    private void refuseWhatOncePerExcludes() {
+        for (Setting<?> setting : Arrays.asList(RETRY, HEDGE, IDEMPOTENCY, FALLBACKS)) {
+            if (section.has(setting)) {
                 section.refuse(
-                        unfit,
+                        setting,
                         "cannot work with \"once-per: this\", where one object is one request; put it in a rule for"
                                 + " the method that makes the request");
             }
         }
     }
 
-    private List<ExceptionSpec> exceptions(String key) {
-        section.optional(key, node -> {
+    private List<ExceptionSpec> exceptions(Setting<?> setting) {
+        section.read(setting, node -> {
             if (node.isNull()) {
                 throw new InvalidValueException("needs a class name; write [] for none");
             }
             return node;
         });
-        return section.list(key, node -> ExceptionSpec.read(node, section.errors));
+        return section.list(setting, node -> ExceptionSpec.read(node, section));
     }
 
     private List<FallbackSpec> readFallbacks() {
         AtomicInteger position = new AtomicInteger();
         List<FallbackSpec> entries = section.parseItems(
-                "fallbacks", node -> new FallbackSpec(node, name, position.incrementAndGet(), section.errors));
+                FALLBACKS, node -> new FallbackSpec(node, name, position.incrementAndGet(), section));
         if (!entries.isEmpty()) {
             effective.put(
-                    "fallbacks",
+                    FALLBACKS.name,
                     entries.stream().map(entry -> entry.section.effective).collect(Collectors.toList()));
         }
         return entries;

@@ -6,11 +6,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.retrofuse.agent.config.error.Errors;
 import dev.retrofuse.agent.config.error.Location;
 import dev.retrofuse.agent.config.expr.Condition;
 import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.syntax.Node;
+import dev.retrofuse.agent.config.syntax.TreeReader;
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigReadingTest {
     private static final String CLEAN = """
@@ -219,5 +223,15 @@ class ConfigReadingTest {
         assertThat(Configs.read("protect:\n" + rules).rules).hasSize(10_000);
         assertThat(Configs.errors("protect:\n" + rules + "  - method: a.B#last"))
                 .isEqualTo("retrofuse.yaml:10002: protect: over the limit of 10,000 rules");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"team.yaml", "team.json"})
+    void aNodeKnowsItsFileAndLine(String file) {
+        byte[] content = "{\n\"outer\": {\n\"inner\": 1}}".getBytes(UTF_8);
+
+        Node root = TreeReader.read(file, content, Variables.ofThisJvm(), new Errors(file));
+
+        assertThat(root.entries().get(0).value.entries().get(0).value.location).hasToString(file + ":3");
     }
 }

@@ -8,18 +8,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.retrofuse.agent.config.read.Keys;
+import dev.retrofuse.agent.config.read.SchemaGenerator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
@@ -36,32 +33,26 @@ class SchemaTest {
         schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(tree);
     }
 
-    @ParameterizedTest
-    @EnumSource(Keys.class)
-    void describesExactlyTheKeysOfEachSection(Keys keys) {
-        String name = keys.name().toLowerCase(Locale.ROOT).replace('_', '-');
-        JsonNode section = keys == Keys.FILE ? tree : tree.at("/definitions/" + name);
+    @Test
+    void isWhatTheDeclarationsGive() throws IOException {
+        String generated = SchemaGenerator.generate(Config.SETTINGS);
+        Path copy = Files.writeString(Path.of("target", "retrofuse.schema.json"), generated);
 
-        assertThat(section.path("properties").fieldNames())
-                .toIterable()
-                .containsExactlyInAnyOrderElementsOf(keys.names());
-        assertThat(section.path("properties"))
-                .allMatch(key -> key.path("description").asText().endsWith("."));
-        for (String key : keys.names().stream().filter(key -> key.contains("-")).toList()) {
-            String camel = Pattern.compile("-(.)")
-                    .matcher(key)
-                    .replaceAll(dash -> dash.group(1).toUpperCase(Locale.ROOT));
-            assertThat(section.path("patternProperties").properties())
-                    .as(key)
-                    .anyMatch(alias -> camel.matches(alias.getKey())
-                            && key.replace('-', '_').matches(alias.getKey())
-                            && alias.getValue().path("$ref").asText().endsWith("/" + key));
-        }
+        assertThat(CONFIG.resolve("retrofuse.schema.json"))
+                .as("To regenerate the schema: cp agent/target/retrofuse.schema.json config/")
+                .hasSameTextualContentAs(copy);
+    }
+
+    @Test
+    void definesEveryTypeThatItNames() {
+        assertThat(tree.findValuesAsText("$ref"))
+                .isNotEmpty()
+                .allMatch(path -> tree.at(path.substring(1)).isObject());
     }
 
     @Test
     void offersEveryPreset() {
-        assertThat(tree.at("/definitions/rule/properties/preset/anyOf/0/enum"))
+        assertThat(tree.at("/definitions/preset/anyOf/0/enum"))
                 .extracting(JsonNode::asText)
                 .containsExactlyElementsOf(Presets.NAMES);
     }
@@ -92,6 +83,7 @@ class SchemaTest {
                   pricing: {resetTimeout: 2 hours, success_threshold: "${PROBES:2}", failure-rate: 50, max-wait: 0}
                 protect:
                   - preset: Hikari
+                  - preset: ApacheHttpClient5
                     mode: ${MODE:observe}
                   - method: com.acme.Prices#fetch(String, int)
                     breaker: pricing
@@ -99,6 +91,7 @@ class SchemaTest {
                     timeoutMode: ABANDON
                     recordExceptions: {type: java.sql.SQLException, when: {exception.errorCode: [1, 5..9]}}
                     retry: {attempts: 2, budget: 20%}
+                    hedge: {delay: 100ms, budget: 5%}
                     idempotency: {key: args}
                     inject: {rate: 10%, delay: 1.5s}
                     fallbacks: [method: replica, lastGood: {key: none, maxAge: 1m}, value: null]
@@ -108,13 +101,14 @@ class SchemaTest {
 
         assertThat(errorsIn(new Yaml().load(config))).isEmpty();
         assertThat(new ConfigFile(Path.of("retrofuse.yaml"), config.getBytes(UTF_8)).parse().rules)
-                .hasSize(2);
+                .hasSize(3);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "{mode: enforce}",
+                "{protect: [{preset: feign, hedge: {budget: 5%}}]}",
                 "{protect: [{name: nothing}]}",
                 "{protect: [preset: hikary]}",
                 "{protect: [method: com.acme.Prices.fetch]}",
@@ -123,7 +117,7 @@ class SchemaTest {
                 "{protect: [], breakers: {a: {treshold: 5}}}",
                 "{protect: [], breakers: {a: {threshold: many}}}"
             })
-    void marksAMistake(String config) {
+    void marksAnError(String config) {
         assertThat(errorsIn(new Yaml().load(config))).isNotEmpty();
     }
 

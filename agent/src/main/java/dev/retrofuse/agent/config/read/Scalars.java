@@ -20,14 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the config's numbers, durations, percentages and fixed words. */
 public final class Scalars {
+    public static final ValueType<String> TEXT = ValueType.of("text", Node::text);
+    public static final ValueType<Integer> COUNT = ValueType.of("count", node -> count(node.text(), Integer.MAX_VALUE));
+    public static final ValueType<Duration> DURATION = ValueType.of("duration", node -> duration(node.text()));
+    public static final ValueType<Duration> POSITIVE_DURATION =
+            ValueType.of("duration", node -> positiveDuration(node.text()));
+
+    /** From 0 to 100. */
+    public static final ValueType<Double> PERCENT = ValueType.of("percent", Scalars::percent);
+
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?|\\.\\d{1,9})[\\h]*+(.*)");
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private Scalars() {}
-
-    public static int count(Node node) {
-        return count(node.text(), Integer.MAX_VALUE);
-    }
 
     public static int count(String text, int most) {
         try {
@@ -42,20 +47,12 @@ public final class Scalars {
         throw new InvalidValueException("expected a whole number " + range + ", found " + quote(text));
     }
 
-    public static Duration positiveDuration(Node node) {
-        return positiveDuration(node.text());
-    }
-
     public static Duration positiveDuration(String text) {
         Duration duration = duration(text);
         if (duration.isZero()) {
             throw new InvalidValueException("must be longer than 0");
         }
         return duration;
-    }
-
-    public static Duration duration(Node node) {
-        return duration(node.text());
     }
 
     public static Duration duration(String text) {
@@ -70,7 +67,6 @@ public final class Scalars {
         return duration;
     }
 
-    /** From 0 to 100. */
     public static double percent(Node node) {
         String text = node.text();
         Matcher amount = AMOUNT.matcher(text);
@@ -88,16 +84,21 @@ public final class Scalars {
         return percent.doubleValue();
     }
 
-    public static <E extends Enum<E>> E word(Node node, Class<E> words) {
-        List<String> known = new ArrayList<>();
-        for (E word : words.getEnumConstants()) {
-            if (word.name().equalsIgnoreCase(node.text())) {
-                return word;
-            }
-            known.add(word.name().toLowerCase(Locale.ROOT));
+    /** The name of one of the enum's constants, in any case. */
+    public static <E extends Enum<E>> ValueType<E> word(String typeName, Class<E> type) {
+        List<String> words = new ArrayList<>();
+        for (E constant : type.getEnumConstants()) {
+            words.add(constant.name().toLowerCase(Locale.ROOT));
         }
-        throw new InvalidValueException("expected " + String.join(" or ", known) + ", found " + quote(node.text())
-                + Spelling.suggestion(node.text(), known));
+        return ValueType.oneOf(typeName, words, node -> {
+            for (E constant : type.getEnumConstants()) {
+                if (constant.name().equalsIgnoreCase(node.text())) {
+                    return constant;
+                }
+            }
+            throw new InvalidValueException("expected " + String.join(" or ", words) + ", found " + quote(node.text())
+                    + Spelling.suggestion(node.text(), words));
+        });
     }
 
     private static @Nullable Duration iso(String text) {

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.config.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.config.error.Errors;
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.error.Location;
@@ -26,109 +28,135 @@ public final class Section {
     /** What was read, with the defaults filled in: {@code check} prints it, and a reload compares it. */
     public final Map<String, Object> effective = new LinkedHashMap<>();
 
+    private final SettingGroup root;
     private final Map<String, Node.Entry> entries = new HashMap<>();
     private final Set<String> wrong = new HashSet<>(0);
     private final Set<String> inheritedKeys = new HashSet<>(0);
     private boolean missingKeyExplained;
 
-    public Section(Node node, Keys keys, Errors errors) {
+    /** The top level of a file. */
+    public Section(Node node, SettingGroup root, Errors errors) {
+        this(node, root, root, errors);
+    }
+
+    private Section(Node node, SettingGroup group, SettingGroup root, Errors errors) {
         this.location = node.location;
+        this.root = root;
         this.errors = errors;
         for (Node.Entry entry : node.entries()) {
-            String key = keys.find(entry.key);
-            if (key == null) {
+            Setting<?> setting = group.find(entry.key);
+            if (setting == null) {
                 missingKeyExplained = true;
-                errors.add(entry.location, errors.isFull() ? "" : keys.explainUnknown(entry.key));
+                errors.add(entry.location, errors.isFull() ? "" : explainUnknown(entry.key, group));
                 continue;
             }
-            Node.Entry first = entries.putIfAbsent(key, entry);
+            Node.Entry first = entries.putIfAbsent(setting.name, entry);
             if (first != null && !entry.inherited) {
-                errors.add(entry.location, "duplicate key \"" + key + "\"; it is also on line " + first.location.line);
+                errors.add(
+                        entry.location,
+                        "duplicate key \"" + setting.name + "\"; it is also on line " + first.location.line);
             }
         }
     }
 
-    /** Takes the entries that the key's value stands for, except those that are written here. */
-    public void inherit(String key, Function<Node, List<Node.Entry>> source) {
-        List<Node.Entry> inherited = optional(key, source);
+    /** A mapping somewhere inside this one. */
+    public Section child(Node node, SettingGroup group) {
+        return new Section(node, group, root, errors);
+    }
+
+    public String explainUnknown(String key, SettingGroup group) {
+        return UnknownKeys.explain(key, group, root);
+    }
+
+    /** Takes the entries that the setting's value stands for, except those that are written here. */
+    public void inherit(Setting<List<Node.Entry>> setting) {
+        List<Node.Entry> inherited = find(setting);
         if (inherited != null) {
             for (Node.Entry entry : inherited) {
                 if (entries.putIfAbsent(entry.key, entry) == null) {
                     inheritedKeys.add(entry.key);
                 }
             }
-        } else if (has(key)) {
+        } else if (has(setting)) {
             missingKeyExplained = true;
         }
     }
 
-    /** Whether the key's value came through {@link #inherit}. */
-    public boolean isInherited(String key) {
-        return inheritedKeys.contains(key);
+    /** Whether the value came through {@link #inherit}. */
+    public boolean isInherited(Setting<?> setting) {
+        return inheritedKeys.contains(setting.name);
     }
 
-    /** Whether its value has been reported, so that what stands in for it must not be. */
-    public boolean isWrong(String key) {
-        return wrong.contains(key);
+    /** Whether its value has been reported as wrong, in which case the default that replaced it needs no report. */
+    public boolean isWrong(Setting<?> setting) {
+        return wrong.contains(setting.name);
     }
 
-    public boolean has(String key) {
-        return entries.containsKey(key);
+    public boolean has(Setting<?> setting) {
+        return entries.containsKey(setting.name);
     }
 
-    public <T> @Nullable T optional(String key, Function<Node, T> parser) {
-        Node.Entry entry = entries.get(key);
-        if (entry == null) {
-            return null;
-        }
-        T value = parse(key, entry.value, parser);
-        if (value != null) {
-            effective.putIfAbsent(key, entry.value.plain());
-        }
-        return value;
+    /** The written value, or else the declared default. */
+    public <T> T get(Setting<T> setting) {
+        return getOrDefault(setting, requireNonNull(setting.defaultText, setting.name));
     }
 
-    public <T> T orDefault(String key, Function<Node, T> parser, String defaultText) {
-        T value = optional(key, parser);
+    /** For a default that depends on other settings. */
+    public <T> T getOrDefault(Setting<T> setting, String defaultText) {
+        T value = find(setting);
         if (value != null) {
             return value;
         }
-        effective.put(key, defaultText);
-        return parser.apply(Node.scalar(location, defaultText, false));
+        effective.put(setting.name, defaultText);
+        return setting.type.parser.apply(Node.scalar(location, defaultText, false));
     }
 
-    public <T> @Nullable T required(String key, Function<Node, T> parser, String example) {
-        demand(key, example);
-        return optional(key, parser);
+    /** The written value; null if there is none or it is wrong. */
+    public <T> @Nullable T find(Setting<T> setting) {
+        return read(setting, setting.type.parser);
     }
 
-    /** A misspelt key has been reported already, and is most likely the missing one. */
-    public void demand(String key, String example) {
-        if (!has(key) && !missingKeyExplained) {
-            errors.add(location, "missing key \"" + key + "\", as in " + key + ": " + example);
-        }
+    public <T> List<T> list(Setting<T> setting) {
+        return list(setting, setting.type.parser);
     }
 
-    public <T> List<T> list(String key, Function<Node, T> parser) {
-        List<T> values = parseItems(key, parser);
-        optional(key, Function.identity());
+    /** For items that the declared type cannot parse alone. */
+    public <R> List<R> list(Setting<?> setting, Function<Node, R> parser) {
+        List<R> values = parseItems(setting, parser);
+        read(setting, Function.identity());
         return values;
     }
 
-    public <T> @Nullable T section(String key, Keys keys, Function<Section, T> reader) {
-        return optional(key, node -> {
-            Section child = new Section(node, keys, errors);
-            effective.put(key, child.effective);
+    public <R> @Nullable R nested(Setting<Node> setting, Function<Section, R> reader) {
+        return read(setting, node -> {
+            Section child = child(node, requireNonNull(setting.type.group, setting.name));
+            effective.put(setting.name, child.effective);
             return reader.apply(child);
         });
     }
 
+    /** Like {@link #find}, for a value that the declared type cannot parse alone. */
+    public <R> @Nullable R read(Setting<?> setting, Function<Node, R> parser) {
+        Node.Entry entry = entries.get(setting.name);
+        if (entry == null) {
+            if (setting.example != null) {
+                require(setting, setting.example);
+            }
+            return null;
+        }
+        R value = parse(setting.name, entry.value, parser);
+        if (value != null) {
+            effective.putIfAbsent(setting.name, entry.value.plain());
+        }
+        return value;
+    }
+
     /** The items of a list, for a caller that records them in {@link #effective} itself. */
-    public <T> List<T> parseItems(String key, Function<Node, T> parser) {
-        Node.Entry entry = entries.get(key);
-        List<T> values = new ArrayList<>();
+    public <R> List<R> parseItems(Setting<?> setting, Function<Node, R> parser) {
+        Node.Entry entry = entries.get(setting.name);
+        List<R> values = new ArrayList<>();
         for (Node item : entry == null ? Collections.<Node>emptyList() : entry.value.items()) {
-            T value = parse(key, item, parser);
+            R value = parse(setting.name, item, parser);
             if (value != null) {
                 values.add(value);
             }
@@ -136,19 +164,26 @@ public final class Section {
         return values;
     }
 
-    /** Refuses a key that would be accepted and then do nothing. */
-    public void needs(String key, boolean satisfied, String what) {
-        if (has(key) && !satisfied) {
-            refuse(key, "has no effect without " + what);
+    /** Reports a missing key, unless an unknown key has been reported, which is most likely this one misspelt. */
+    public void require(Setting<?> setting, String example) {
+        if (!has(setting) && !missingKeyExplained) {
+            errors.add(location, "missing key \"" + setting.name + "\", as in " + setting.name + ": " + example);
         }
     }
 
-    public void refuse(String key, String why) {
-        errors.add(locationOf(key), key + ": " + why);
+    /** Refuses a key that would be accepted and then do nothing. */
+    public void needs(Setting<?> setting, boolean satisfied, String what) {
+        if (has(setting) && !satisfied) {
+            refuse(setting, "has no effect without " + what);
+        }
     }
 
-    public Location locationOf(String key) {
-        Node.Entry entry = entries.get(key);
+    public void refuse(Setting<?> setting, String why) {
+        errors.add(locationOf(setting), setting.name + ": " + why);
+    }
+
+    public Location locationOf(Setting<?> setting) {
+        Node.Entry entry = entries.get(setting.name);
         return entry == null ? location : entry.location;
     }
 

@@ -1,4 +1,4 @@
-/** Reads a mapping's keys and values, and reports those that are unknown, missing or wrong. */
+/** Declares settings and reads their values, and reports those that are unknown, missing or wrong. */
 @NullMarked
 package dev.retrofuse.agent.config.read;
 
