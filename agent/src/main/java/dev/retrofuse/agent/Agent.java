@@ -11,7 +11,7 @@ import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.http.HttpLifecycle;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.agent.weave.Weaver;
@@ -29,7 +29,7 @@ final class Agent implements Weaver.Linker {
             "a fault, which the log names, cut the reload short; it may be partly in force, so reload again";
 
     private final Path configPath;
-    private final Board board;
+    private final AgentRegistry registry;
     private final Rules rules;
     private final Weaver weaver;
     private final JmxLifecycle jmx;
@@ -42,29 +42,29 @@ final class Agent implements Weaver.Linker {
     Agent(Path configPath, Instrumentation instrumentation) {
         this.configPath = configPath;
         String version = Agent.class.getPackage().getImplementationVersion();
-        board = new Board(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
-        rules = new Rules(board, Scheduler.ofThisJvm(Exemption::threads));
+        registry = new AgentRegistry(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
+        rules = new Rules(registry, Scheduler.ofThisJvm(Exemption::threads));
         if (Log.isEnabled(Log.Level.DEBUG)) {
             rules.addListener(event -> Log.debug(event.toString()));
         }
-        weaver = new Weaver(instrumentation, this, board.threads("retrofuse-weaver"));
-        jmx = new JmxLifecycle(board, instrumentation);
-        http = new HttpLifecycle(board);
-        fleet = new FleetLifecycle(board);
-        watcher = new ConfigWatcher(configPath, this::reload, board.threads("retrofuse-config"));
-        exitHook = board.threads("retrofuse-exit").newThread(this::onExit);
+        weaver = new Weaver(instrumentation, this, registry.threads("retrofuse-weaver"));
+        jmx = new JmxLifecycle(registry, instrumentation);
+        http = new HttpLifecycle(registry);
+        fleet = new FleetLifecycle(registry);
+        watcher = new ConfigWatcher(configPath, this::reload, registry.threads("retrofuse-config"));
+        exitHook = registry.threads("retrofuse-exit").newThread(this::onExit);
     }
 
-    Board board() {
-        return board;
+    AgentRegistry registry() {
+        return registry;
     }
 
     /** Starts all of the agent, or throws and leaves none of it. Either way the caller closes the log in the end. */
     synchronized void start(ConfigFile file, Config config) {
-        Log.startWriter(board.threads("retrofuse-log"));
-        Log.info("version " + board.version() + " with " + count(config) + " from " + board.configPath());
+        Log.startWriter(registry.threads("retrofuse-log"));
+        Log.info("version " + registry.version() + " with " + count(config) + " from " + registry.configPath());
         try {
-            ApiService.publish(board);
+            ApiService.publish(registry);
             apply(config);
             jmx.start();
             watcher.start(file);
@@ -103,16 +103,16 @@ final class Agent implements Weaver.Linker {
         try {
             Config config = watcher.readNow().parse();
             asAgent(() -> apply(config));
-            board.setLastReloadError(null);
-            Log.info("reloaded " + count(config) + " from " + board.configPath());
+            registry.setLastReloadError(null);
+            Log.info("reloaded " + count(config) + " from " + registry.configPath());
         } catch (ConfigException invalid) {
-            board.setLastReloadError(invalid.getMessage());
+            registry.setLastReloadError(invalid.getMessage());
             for (String error : String.valueOf(invalid.getMessage()).split(System.lineSeparator(), -1)) {
                 Log.error(error);
             }
             Log.error(configPath + " was not reloaded; the running config stays in force");
         } catch (RuntimeException | Error fault) {
-            board.setLastReloadError(RELOAD_FAULT);
+            registry.setLastReloadError(RELOAD_FAULT);
             Log.fault("reloading the config", fault);
             Log.error(configPath + ": " + RELOAD_FAULT);
         }
@@ -140,7 +140,7 @@ final class Agent implements Weaver.Linker {
     }
 
     private void reportRulesThatNeverMatched() {
-        for (RuleStatus rule : board.rules()) {
+        for (RuleStatus rule : registry.rules()) {
             if (!rule.hasEverMatched() && !rule.mode().equals(Mode.OFF.toString())) {
                 Log.warn("rule " + rule.name() + " never matched a method, so it protected nothing");
             }

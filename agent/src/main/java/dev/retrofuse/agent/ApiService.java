@@ -2,7 +2,7 @@ package dev.retrofuse.agent;
 
 import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.internal.RemoteCircuit;
 import dev.retrofuse.internal.Transition;
@@ -13,17 +13,17 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's end of {@code AgentConnection}: serves the board to every copy of the API in the JVM. */
-final class ApiService implements Function<@Nullable String, @Nullable Object>, Board.Observer {
-    private final Board board;
+/** The agent's end of {@code AgentConnection}: serves the registry to every copy of the API in the JVM. */
+final class ApiService implements Function<@Nullable String, @Nullable Object>, AgentRegistry.Observer {
+    private final AgentRegistry registry;
 
-    private ApiService(Board board) {
-        this.board = board;
+    private ApiService(AgentRegistry registry) {
+        this.registry = registry;
     }
 
-    static void publish(Board board) {
-        ApiService service = new ApiService(board);
-        board.addObserver(service);
+    static void publish(AgentRegistry registry) {
+        ApiService service = new ApiService(registry);
+        registry.addObserver(service);
         Bridge.publish(service);
     }
 
@@ -34,9 +34,9 @@ final class ApiService implements Function<@Nullable String, @Nullable Object>, 
     @Override
     public @Nullable Object apply(@Nullable String name) {
         if (name == null) {
-            return board.breakers().stream().map(RemoteCircuit::export).collect(Collectors.toList());
+            return registry.breakers().stream().map(RemoteCircuit::export).collect(Collectors.toList());
         }
-        BreakerView breaker = board.breaker(name);
+        BreakerView breaker = registry.breaker(name);
         return breaker == null ? null : RemoteCircuit.export(breaker);
     }
 

@@ -6,7 +6,7 @@ import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.jvm.Mailbox;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ public final class Entrance {
     /** The argument is the command line's mailbox or, from any other tool that loads agents, a config file. */
     public static boolean agentmain(@Nullable String argument, Instrumentation instrumentation)
             throws ReflectiveOperationException, IOException {
-        if (board() == null) {
+        if (registry() == null) {
             // An earlier detach has turned the log off.
             Log.setLevel(Log.Level.INFO);
         }
@@ -68,7 +68,7 @@ public final class Entrance {
     }
 
     /** Null if an agent runs already. */
-    static synchronized @Nullable Board attach(@Nullable String config, Instrumentation instrumentation)
+    static synchronized @Nullable AgentRegistry attach(@Nullable String config, Instrumentation instrumentation)
             throws ConfigException, ReflectiveOperationException, IOException {
         if (running != null) {
             return null;
@@ -84,7 +84,7 @@ public final class Entrance {
         }
         // So that the start-up lines come before the app's, and survive an app that halts at once.
         Log.flush();
-        return board();
+        return registry();
     }
 
     static synchronized void detach() throws IOException {
@@ -100,8 +100,8 @@ public final class Entrance {
     }
 
     /** Null while no agent runs. */
-    static synchronized @Nullable Board board() {
-        return running == null ? null : running.board();
+    static synchronized @Nullable AgentRegistry registry() {
+        return running == null ? null : running.registry();
     }
 
     private static Agent start(Path configPath, Instrumentation instrumentation)

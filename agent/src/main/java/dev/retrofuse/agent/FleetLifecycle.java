@@ -4,17 +4,17 @@ import dev.retrofuse.agent.config.FleetSpec;
 import dev.retrofuse.agent.fleet.Fleet;
 import dev.retrofuse.agent.fleet.RedisAddress;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import org.jspecify.annotations.Nullable;
 
 /** Joins, changes and leaves the fleet as the config asks. No fleet class loads until a config has one. */
 final class FleetLifecycle {
-    private final Board board;
+    private final AgentRegistry registry;
     private @Nullable FleetSpec joined;
     private @Nullable Fleet fleet;
 
-    FleetLifecycle(Board board) {
-        this.board = board;
+    FleetLifecycle(AgentRegistry registry) {
+        this.registry = registry;
     }
 
     void apply(@Nullable FleetSpec wanted) {
@@ -32,7 +32,7 @@ final class FleetLifecycle {
                 RedisAddress address = new RedisAddress(server.host, server.port, server.database, server.tls)
                         .withLogin(server.user, server.password);
                 if (fleet == null) {
-                    fleet = Fleet.join(address, wanted.group, wanted.quorum, Fleet.THIS_JVM, board);
+                    fleet = Fleet.join(address, wanted.group, wanted.quorum, Fleet.THIS_JVM, registry);
                 } else {
                     fleet.rejoin(address, wanted.quorum);
                 }

@@ -4,7 +4,7 @@ import dev.retrofuse.agent.bridge.Bridge;
 import dev.retrofuse.agent.jmx.MBeanRegistrar;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class JmxLifecycle {
     private static final String FACTORY = "java.lang.management.ManagementFactory";
 
-    private final Board board;
+    private final AgentRegistry registry;
     private final Instrumentation instrumentation;
     private @Nullable MBeanRegistrar registrar;
     private boolean stopped;
 
-    JmxLifecycle(Board board, Instrumentation instrumentation) {
-        this.board = board;
+    JmxLifecycle(AgentRegistry registry, Instrumentation instrumentation) {
+        this.registry = registry;
         this.instrumentation = instrumentation;
     }
 
@@ -68,7 +68,7 @@ final class JmxLifecycle {
         Bridge.awaitPlatformServer(null);
         try {
             if (registrar == null && !stopped) {
-                registrar = MBeanRegistrar.start(server, board);
+                registrar = MBeanRegistrar.start(server, registry);
             }
         } catch (Throwable fault) {
             Log.fault("starting JMX", fault);

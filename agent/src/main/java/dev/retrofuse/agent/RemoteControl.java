@@ -8,7 +8,7 @@ import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.jvm.Mailbox;
 import dev.retrofuse.agent.jvm.Mailbox.Kind;
 import dev.retrofuse.agent.jvm.Mailbox.Message;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.StatusReport;
 import dev.retrofuse.internal.Causes;
@@ -80,7 +80,7 @@ final class RemoteControl {
 
     private Message replyTo(Message request) {
         try {
-            return carryOut(request, Entrance.board());
+            return carryOut(request, Entrance.registry());
         } catch (ConfigException invalid) {
             return new Message(Kind.BAD_CONFIG, String.valueOf(invalid.getMessage()));
         } catch (Throwable fault) {
@@ -89,20 +89,20 @@ final class RemoteControl {
         }
     }
 
-    /** The JVM loads one agent at a time and a watch only reads, so no other request changes the board meanwhile. */
-    private Message carryOut(Message request, @Nullable Board board)
+    /** The JVM loads one agent at a time and a watch only reads, so no other request changes the registry meanwhile. */
+    private Message carryOut(Message request, @Nullable AgentRegistry registry)
             throws ConfigException, ReflectiveOperationException, IOException {
         if (request.kind == Kind.ATTACH) {
-            return board == null
+            return registry == null
                     ? new Message(
                             Kind.DONE,
                             StatusReport.json(requireNonNull(Entrance.attach(request.text, instrumentation))))
                     : new Message(
                             Kind.FAILED,
-                            "the agent already runs there with " + board.configPath()
+                            "the agent already runs there with " + registry.configPath()
                                     + "; edit that file, or detach first");
         }
-        if (board == null) {
+        if (registry == null) {
             return new Message(Kind.FAILED, "the agent is not running there; attach it first");
         }
         switch (request.kind) {
@@ -110,21 +110,21 @@ final class RemoteControl {
                 Entrance.detach();
                 return new Message(Kind.DONE, "detached; no method is protected any more");
             case OPEN:
-                return command(board, request.text, BreakerView::forceOpen, "is forced OPEN until it is reset");
+                return command(registry, request.text, BreakerView::forceOpen, "is forced OPEN until it is reset");
             case CLOSE:
-                return command(board, request.text, BreakerView::forceClosed, "is forced CLOSED until it is reset");
+                return command(registry, request.text, BreakerView::forceClosed, "is forced CLOSED until it is reset");
             case RESET:
-                return command(board, request.text, BreakerView::reset, "is CLOSED, and follows its calls again");
+                return command(registry, request.text, BreakerView::reset, "is CLOSED, and follows its calls again");
             default:
-                return new Message(Kind.DONE, StatusReport.json(board));
+                return new Message(Kind.DONE, StatusReport.json(registry));
         }
     }
 
-    private static Message command(Board board, String name, Consumer<BreakerView> command, String result) {
-        BreakerView breaker = board.breaker(name);
+    private static Message command(AgentRegistry registry, String name, Consumer<BreakerView> command, String result) {
+        BreakerView breaker = registry.breaker(name);
         if (breaker == null) {
             List<String> names =
-                    board.breakers().stream().map(BreakerView::name).collect(Collectors.toList());
+                    registry.breakers().stream().map(BreakerView::name).collect(Collectors.toList());
             String suggestion = Spelling.suggestion(name, names);
             return new Message(
                     Kind.FAILED,

@@ -10,7 +10,7 @@ import dev.retrofuse.agent.guard.call.Invoker;
 import dev.retrofuse.agent.guard.call.OwnExceptions;
 import dev.retrofuse.agent.guard.call.ProtectedMethod;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Settings;
@@ -34,7 +34,8 @@ public final class Rig implements Clock, OwnExceptions {
 
     public final Scheduler scheduler;
     public final CallListeners listeners = new CallListeners();
-    public final Board board = new Board("test", Path.of("retrofuse.yaml"), () -> {}, name -> Thread::new);
+    public final AgentRegistry registry =
+            new AgentRegistry("test", Path.of("retrofuse.yaml"), () -> {}, name -> Thread::new);
 
     private final TreeSet<Scheduled> alarms =
             new TreeSet<>(Comparator.comparingLong(Scheduled::due).thenComparingLong(Scheduled::order));

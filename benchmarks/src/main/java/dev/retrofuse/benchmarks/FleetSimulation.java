@@ -9,7 +9,7 @@ import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.internal.DaemonThreads;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Permit;
@@ -38,18 +38,18 @@ public final class FleetSimulation {
     private static final Failure DOWN = Failure.of("prices", "down");
 
     private final Scheduler scheduler = Scheduler.ofThisJvm(DaemonThreads::new);
-    private final List<Board> boards = new ArrayList<>();
+    private final List<AgentRegistry> registries = new ArrayList<>();
     private final Map<String, List<Long>> openedByFleet = new ConcurrentHashMap<>();
 
     private FleetSimulation() {
         for (int i = 0; i < MEMBERS; i++) {
-            Board board = new Board("", Path.of(""), () -> {}, DaemonThreads::new);
-            board.addObserver(transition -> {
+            AgentRegistry registry = new AgentRegistry("", Path.of(""), () -> {}, DaemonThreads::new);
+            registry.addObserver(transition -> {
                 if (transition.trigger == Trigger.FLEET) {
                     openings(transition.breaker).add(System.nanoTime());
                 }
             });
-            boards.add(board);
+            registries.add(registry);
         }
     }
 
@@ -72,13 +72,13 @@ public final class FleetSimulation {
     private void run(int port) throws InterruptedException {
         System.out.println("calls that reach the dead dependency, each member alone: " + callsUntilAllAreOpen("alone"));
         List<Fleet> fleet = new ArrayList<>();
-        for (Board board : boards) {
+        for (AgentRegistry registry : registries) {
             fleet.add(Fleet.join(
                     new RedisAddress("127.0.0.1", port, 0, false),
                     "simulation",
                     QUORUM,
                     "member" + fleet.size(),
-                    board));
+                    registry));
         }
         waitUntil(() -> fleet.stream().allMatch(Fleet::isConnected));
         try (Jedis redis = new Jedis("127.0.0.1", port)) {
@@ -143,10 +143,10 @@ public final class FleetSimulation {
 
     private List<Breaker> newBreakers(String name) {
         List<Breaker> breakers = new ArrayList<>();
-        for (Board board : boards) {
+        for (AgentRegistry registry : registries) {
             Breaker breaker = new Breaker(
-                    name, new BreakerConfig(new Settings(new Settings.Draft()), Map.of()), scheduler, board);
-            board.add(breaker);
+                    name, new BreakerConfig(new Settings(new Settings.Draft()), Map.of()), scheduler, registry);
+            registry.add(breaker);
             breakers.add(breaker);
         }
         return breakers;

@@ -11,7 +11,7 @@ import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.Rules;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.agent.weave.Matching;
@@ -56,7 +56,8 @@ final class AppCheck {
         this.config = config;
         selectors = Selector.allOf(config.rules);
         rules = new Rules(
-                new Board("", Paths.get(""), () -> {}, DaemonThreads::new), Scheduler.ofThisJvm(DaemonThreads::new));
+                new AgentRegistry("", Paths.get(""), () -> {}, DaemonThreads::new),
+                Scheduler.ofThisJvm(DaemonThreads::new));
         rules.apply(config);
         matching = new Matching(selectors, rules::status);
         classNames = new TreeSet<>(app.classNames());

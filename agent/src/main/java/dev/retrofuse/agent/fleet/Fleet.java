@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.jvm.LastingLoop;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FleetView;
 import dev.retrofuse.internal.Clock;
@@ -25,7 +25,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One member of a fleet: votes when its breakers open, and opens them when the others have voted. */
-public final class Fleet implements FleetView, Board.Observer {
+public final class Fleet implements FleetView, AgentRegistry.Observer {
     /**
      * The same across reloads, so that one JVM is never two voters. It is seeded from the clocks, not by a {@code
      * SecureRandom}, which would load the security providers before the app has chosen them.
@@ -39,7 +39,7 @@ public final class Fleet implements FleetView, Board.Observer {
             EnumSet.of(Trigger.THRESHOLD, Trigger.RATE, Trigger.SLOW_CALL, Trigger.PROBE);
 
     private final String group;
-    private final Board board;
+    private final AgentRegistry registry;
     private final Clock clock = Clock.SYSTEM;
     private final PeerVotes peerVotes = new PeerVotes();
     private final OwnVotes ownVotes;
@@ -50,20 +50,20 @@ public final class Fleet implements FleetView, Board.Observer {
     private volatile boolean left;
     private @Nullable RedisSession latestSession;
 
-    private Fleet(RedisAddress address, String group, int quorum, String voter, Board board) {
+    private Fleet(RedisAddress address, String group, int quorum, String voter, AgentRegistry registry) {
         this.group = group;
         this.membership = new Membership(address, quorum);
-        this.board = board;
+        this.registry = registry;
         this.ownVotes = new OwnVotes(voter);
-        this.threads = board.threads("retrofuse-fleet");
+        this.threads = registry.threads("retrofuse-fleet");
         this.thread = threads.newThread(new LastingLoop("staying in the fleet", this::stayConnected));
     }
 
     /** Returns at once, and connects in the background for as long as that takes. */
-    public static Fleet join(RedisAddress address, String group, int quorum, String voter, Board board) {
-        Fleet fleet = new Fleet(address, group, quorum, voter, board);
-        board.addObserver(fleet);
-        board.setFleet(fleet);
+    public static Fleet join(RedisAddress address, String group, int quorum, String voter, AgentRegistry registry) {
+        Fleet fleet = new Fleet(address, group, quorum, voter, registry);
+        registry.addObserver(fleet);
+        registry.setFleet(fleet);
         fleet.thread.start();
         return fleet;
     }
@@ -77,8 +77,8 @@ public final class Fleet implements FleetView, Board.Observer {
 
     public void leave() {
         left = true;
-        board.setFleet(null);
-        board.removeObserver(this);
+        registry.setFleet(null);
+        registry.removeObserver(this);
         thread.interrupt();
     }
 
@@ -107,7 +107,7 @@ public final class Fleet implements FleetView, Board.Observer {
 
     @Override
     public void onTransition(Transition transition) {
-        BreakerView breaker = board.breaker(transition.breaker);
+        BreakerView breaker = registry.breaker(transition.breaker);
         if (transition.to != CircuitState.OPEN || breaker == null) {
             return;
         }
@@ -126,7 +126,7 @@ public final class Fleet implements FleetView, Board.Observer {
         }
         peerVotes.add(vote, expiresAt);
         // A key that this JVM has not used has no breaker yet. Its votes wait for openIfQuorum().
-        BreakerView breaker = board.breaker(vote.breaker);
+        BreakerView breaker = registry.breaker(vote.breaker);
         if (breaker != null && (breaker.isForced() || breaker.read().state != CircuitState.CLOSED)) {
             // It is not closed, so its own next probe decides. This vote must not reopen it afterwards.
             peerVotes.spend(vote.breaker);

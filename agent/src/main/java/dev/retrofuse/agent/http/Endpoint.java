@@ -2,7 +2,7 @@ package dev.retrofuse.agent.http;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,16 +23,16 @@ final class Endpoint {
     private final int port;
     private final List<Thread> threads;
 
-    Endpoint(String host, int port, Board board, TransitionCounts transitions) throws IOException {
+    Endpoint(String host, int port, AgentRegistry registry, TransitionCounts transitions) throws IOException {
         InetAddress address = InetAddress.getByName(host);
         // The JDK's server leaks its socket if the port is busy, and every reload tries again.
         new ServerSocket(port, 0, address).close();
         this.host = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-        executor = new RequestExecutor(board.threads("retrofuse-http"));
+        executor = new RequestExecutor(registry.threads("retrofuse-http"));
         List<Thread> ofOtherServers = serverThreads();
         server = PrivateServer.create(new InetSocketAddress(address, port));
         server.setExecutor(executor);
-        server.createContext("/", new Routes(board, transitions, new HostCheck(this.host, address)));
+        server.createContext("/", new Routes(registry, transitions, new HostCheck(this.host, address)));
         server.start();
         this.port = server.getAddress().getPort();
         threads = serverThreads();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class HttpLifecycle {
     private static final long CHECK_MILLIS = 1000;
 
-    private final Board board;
+    private final AgentRegistry registry;
     private final TransitionCounts transitions;
     private @Nullable Endpoint endpoint;
     private @Nullable InetSocketAddress wanted;
     private boolean warned;
 
-    public HttpLifecycle(Board board) {
-        this.board = board;
-        this.transitions = new TransitionCounts(board);
+    public HttpLifecycle(AgentRegistry registry) {
+        this.registry = registry;
+        this.transitions = new TransitionCounts(registry);
     }
 
     /** Does nothing if the endpoint already runs at this address. If it could not start before, tries again. */
@@ -36,9 +36,9 @@ public final class HttpLifecycle {
             onOwnThread("starting HTTP", () -> start(host, port));
             Endpoint started = endpoint;
             if (started != null) {
-                board.addObserver(transitions);
+                registry.addObserver(transitions);
                 InetSocketAddress kept = requireNonNull(wanted);
-                board.threads("retrofuse-http-watchdog")
+                registry.threads("retrofuse-http-watchdog")
                         .newThread(new LastingLoop("restarting HTTP", () -> keepServing(kept)))
                         .start();
             }
@@ -52,7 +52,7 @@ public final class HttpLifecycle {
         warned = false;
         notifyAll();
         if (running != null) {
-            board.removeObserver(transitions);
+            registry.removeObserver(transitions);
             onOwnThread("stopping HTTP", running::stop);
             Log.info("HTTP at " + running.url() + " has stopped");
         }
@@ -61,7 +61,7 @@ public final class HttpLifecycle {
     private void start(String host, int port) {
         try {
             Class.forName("com.sun.net.httpserver.HttpServer", false, HttpLifecycle.class.getClassLoader());
-            Endpoint started = new Endpoint(host, port, board, transitions);
+            Endpoint started = new Endpoint(host, port, registry, transitions);
             endpoint = started;
             Log.info("dashboard at " + started.url() + " with /status and /metrics");
         } catch (ClassNotFoundException noModule) {
@@ -100,7 +100,7 @@ public final class HttpLifecycle {
         try {
             CompletableFuture.runAsync(
                             work,
-                            task -> board.threads("retrofuse-http-lifecycle")
+                            task -> registry.threads("retrofuse-http-lifecycle")
                                     .newThread(task)
                                     .start())
                     .join();

@@ -4,7 +4,7 @@ import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.CircuitState;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerSample;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FleetView;
@@ -48,12 +48,12 @@ final class Metrics {
 
     private Metrics() {}
 
-    static byte[] text(Board board, TransitionCounts transitions) throws IOException {
+    static byte[] text(AgentRegistry registry, TransitionCounts transitions) throws IOException {
         Metrics scrape = new Metrics();
-        scrape.add(Measurements.AGENT, board, Labels.EMPTY);
-        board.breakers().forEach(breaker -> scrape.addBreaker(breaker, transitions));
-        board.rules().forEach(scrape::addRule);
-        FleetView fleet = board.fleet();
+        scrape.add(Measurements.AGENT, registry, Labels.EMPTY);
+        registry.breakers().forEach(breaker -> scrape.addBreaker(breaker, transitions));
+        registry.rules().forEach(scrape::addRule);
+        FleetView fleet = registry.fleet();
         if (fleet != null) {
             scrape.add(Measurements.FLEET, fleet, Labels.of("group", encodable(fleet.group())));
         }

@@ -7,7 +7,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.StatusReport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,12 +19,12 @@ final class Routes implements HttpHandler {
     private static final String PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline';"
             + " style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
-    private final Board board;
+    private final AgentRegistry registry;
     private final TransitionCounts transitions;
     private final HostCheck hosts;
 
-    Routes(Board board, TransitionCounts transitions, HostCheck hosts) {
-        this.board = board;
+    Routes(AgentRegistry registry, TransitionCounts transitions, HostCheck hosts) {
+        this.registry = registry;
         this.transitions = transitions;
         this.hosts = hosts;
     }
@@ -53,9 +53,9 @@ final class Routes implements HttpHandler {
                 return new Answer(200, "text/html; charset=utf-8", page().getBytes(UTF_8));
             case "/status":
                 return new Answer(
-                        200, "application/json", StatusReport.json(board).getBytes(UTF_8));
+                        200, "application/json", StatusReport.json(registry).getBytes(UTF_8));
             case "/metrics":
-                return new Answer(200, Metrics.CONTENT_TYPE, Metrics.text(board, transitions));
+                return new Answer(200, Metrics.CONTENT_TYPE, Metrics.text(registry, transitions));
             default:
                 return Answer.refusal(404, "There are /, /status and /metrics.");
         }

@@ -1,18 +1,18 @@
 package dev.retrofuse.agent.http;
 
 import dev.retrofuse.CircuitState;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.internal.Transition;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** How often each breaker entered each state, which shows an outage that began and ended between two scrapes. */
-final class TransitionCounts implements Board.Observer {
-    private final Board board;
+final class TransitionCounts implements AgentRegistry.Observer {
+    private final AgentRegistry registry;
     private final Map<String, Map<CircuitState, Long>> byBreaker = new ConcurrentHashMap<>();
 
-    TransitionCounts(Board board) {
-        this.board = board;
+    TransitionCounts(AgentRegistry registry) {
+        this.registry = registry;
     }
 
     long into(CircuitState state, String breaker) {
@@ -29,6 +29,6 @@ final class TransitionCounts implements Board.Observer {
 
     @Override
     public void onMembersChanged() {
-        byBreaker.keySet().removeIf(name -> board.breaker(name) == null);
+        byBreaker.keySet().removeIf(name -> registry.breaker(name) == null);
     }
 }

@@ -1,40 +1,40 @@
 package dev.retrofuse.agent.jmx;
 
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.FleetView;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's own MBean. */
 final class AgentBean implements AgentMXBean {
-    private final Board board;
+    private final AgentRegistry registry;
 
-    AgentBean(Board board) {
-        this.board = board;
+    AgentBean(AgentRegistry registry) {
+        this.registry = registry;
     }
 
     @Override
     public String getVersion() {
-        return board.version();
+        return registry.version();
     }
 
     @Override
     public String getConfigPath() {
-        return board.configPath().toString();
+        return registry.configPath().toString();
     }
 
     @Override
     public @Nullable String getLastReloadError() {
-        return board.lastReloadError();
+        return registry.lastReloadError();
     }
 
     @Override
     public @Nullable Boolean getFleetConnected() {
-        FleetView fleet = board.fleet();
+        FleetView fleet = registry.fleet();
         return fleet == null ? null : fleet.isConnected();
     }
 
     @Override
     public void reload() {
-        board.reload();
+        registry.reload();
     }
 }

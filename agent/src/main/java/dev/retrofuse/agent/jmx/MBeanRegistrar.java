@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Failure;
@@ -34,8 +34,8 @@ import javax.management.openmbean.OpenType;
 import javax.management.openmbean.SimpleType;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps an MBean server's {@code dev.retrofuse} domain in step with the board. */
-public final class MBeanRegistrar implements Board.Observer {
+/** Keeps an MBean server's {@code dev.retrofuse} domain in step with the registry. */
+public final class MBeanRegistrar implements AgentRegistry.Observer {
     private static final String TRANSITION = "dev.retrofuse.transition";
     private static final MBeanNotificationInfo NOTIFICATIONS = new MBeanNotificationInfo(
             new String[] {TRANSITION}, Notification.class.getName(), "The breaker has changed state");
@@ -44,30 +44,30 @@ public final class MBeanRegistrar implements Board.Observer {
     private static final long PAUSE_AFTER_CHANGE_MILLIS = 50;
 
     private final MBeanServer server;
-    private final Board board;
+    private final AgentRegistry registry;
 
-    /** The keys are the breakers, rules and board that the MBeans represent. */
+    /** The keys are the breakers, rules and registry that the MBeans represent. */
     private final IdentityHashMap<Object, Registration> registered = new IdentityHashMap<>();
 
     private long notificationsSent;
     private boolean stopped;
 
-    private MBeanRegistrar(MBeanServer server, Board board) {
+    private MBeanRegistrar(MBeanServer server, AgentRegistry registry) {
         this.server = server;
-        this.board = board;
+        this.registry = registry;
     }
 
     /** @param server an {@code MBeanServer}; the caller cannot name that type, which some runtimes lack */
-    public static MBeanRegistrar start(Object server, Board board) {
-        MBeanRegistrar registrar = new MBeanRegistrar((MBeanServer) server, board);
-        board.addObserver(registrar);
+    public static MBeanRegistrar start(Object server, AgentRegistry registry) {
+        MBeanRegistrar registrar = new MBeanRegistrar((MBeanServer) server, registry);
+        registry.addObserver(registrar);
         registrar.refresh();
         return registrar;
     }
 
     public synchronized void stop() {
         stopped = true;
-        board.removeObserver(this);
+        registry.removeObserver(this);
         refresh();
     }
 
@@ -82,7 +82,7 @@ public final class MBeanRegistrar implements Board.Observer {
         Registration registration;
         long sequence;
         synchronized (this) {
-            BreakerView breaker = board.breaker(transition.breaker);
+            BreakerView breaker = registry.breaker(transition.breaker);
             if (breaker != null && !registered.containsKey(breaker)) {
                 refresh();
             }
@@ -102,9 +102,9 @@ public final class MBeanRegistrar implements Board.Observer {
     public synchronized void refresh() {
         Set<Object> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
         if (!stopped) {
-            wanted.add(board);
-            wanted.addAll(board.rules());
-            wanted.addAll(board.breakers());
+            wanted.add(registry);
+            wanted.addAll(registry.rules());
+            wanted.addAll(registry.breakers());
         }
         for (Object shown : new ArrayList<>(registered.keySet())) {
             try {
@@ -138,7 +138,7 @@ public final class MBeanRegistrar implements Board.Observer {
             bean = new StandardMBean(new RuleBean((RuleStatus) shown), RuleMXBean.class, true);
         } else {
             registration = new Registration("Agent");
-            bean = new StandardMBean(new AgentBean(board), AgentMXBean.class, true);
+            bean = new StandardMBean(new AgentBean(registry), AgentMXBean.class, true);
         }
         server.registerMBean(bean, registration.name);
         return registration;

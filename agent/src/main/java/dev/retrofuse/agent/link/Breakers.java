@@ -9,7 +9,7 @@ import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.internal.Settings;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,13 +20,13 @@ import java.util.Set;
 
 /** The config's breakers by name. */
 final class Breakers {
-    private final Board board;
+    private final AgentRegistry registry;
     private final Scheduler scheduler;
     private Map<String, Breaker> byName = Collections.emptyMap();
     private Map<String, String> identities = Collections.emptyMap();
 
-    Breakers(Board board, Scheduler scheduler) {
-        this.board = board;
+    Breakers(AgentRegistry registry, Scheduler scheduler) {
+        this.registry = registry;
         this.scheduler = scheduler;
     }
 
@@ -65,9 +65,9 @@ final class Breakers {
             if (kept != null) {
                 kept.reconfigure(tuning);
             } else {
-                Breaker created = new Breaker(spec.name, tuning, scheduler, board);
+                Breaker created = new Breaker(spec.name, tuning, scheduler, registry);
                 next.put(spec.name, created);
-                board.add(created);
+                registry.add(created);
             }
         }
         byName = next;

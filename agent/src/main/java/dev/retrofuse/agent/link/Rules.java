@@ -9,7 +9,7 @@ import dev.retrofuse.agent.guard.call.CallListener;
 import dev.retrofuse.agent.guard.call.CallListeners;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.dispatch.Binding;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The running rules and breakers. Each config replaces the last, and what has kept its name keeps its state. */
 public final class Rules {
-    private final Board board;
+    private final AgentRegistry registry;
     private final Scheduler scheduler;
     private final Breakers breakers;
     private final CallListeners listeners = new CallListeners();
     private volatile Map<String, LiveRule> byName = Collections.emptyMap();
 
-    public Rules(Board board, Scheduler scheduler) {
-        this.board = board;
+    public Rules(AgentRegistry registry, Scheduler scheduler) {
+        this.registry = registry;
         this.scheduler = scheduler;
-        this.breakers = new Breakers(board, scheduler);
+        this.breakers = new Breakers(registry, scheduler);
     }
 
     public void apply(Config config) {
@@ -46,7 +46,7 @@ public final class Rules {
         }
         byName.forEach((name, old) -> old.retire(next.get(name)));
         byName = next;
-        board.setRules(statuses);
+        registry.setRules(statuses);
     }
 
     /** Gives back what the rules hold, for an agent that is detached. */

@@ -15,12 +15,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class EventQueue {
     private static final int MAX_EVENTS = 10_000;
 
-    final Board.Observer observer;
+    final AgentRegistry.Observer observer;
     private final Executor thread;
     private final AtomicBoolean changeQueued = new AtomicBoolean();
     private volatile boolean closed;
 
-    EventQueue(Board.Observer observer, ThreadFactory threads) {
+    EventQueue(AgentRegistry.Observer observer, ThreadFactory threads) {
         this.observer = observer;
         this.thread = new ThreadPoolExecutor(0, 1, 2, SECONDS, new LinkedBlockingQueue<>(MAX_EVENTS), threads);
     }

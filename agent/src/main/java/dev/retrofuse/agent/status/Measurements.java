@@ -23,13 +23,16 @@ public final class Measurements {
     private static final Metric FALLBACK_CALLS =
             counter("fallback_calls_total", "Times that a fallback was reached, by what came of it.");
 
-    public static final List<Measurement<Board>> AGENT = asList(
-            field("version", Board::version, info("build_info", "Always 1; the label has the agent's version.")),
-            field("time", board -> Instant.now()),
-            field("configPath", Board::configPath),
-            field("lastReloadError", Board::lastReloadError),
+    public static final List<Measurement<AgentRegistry>> AGENT = asList(
+            field(
+                    "version",
+                    AgentRegistry::version,
+                    info("build_info", "Always 1; the label has the agent's version.")),
+            field("time", registry -> Instant.now()),
+            field("configPath", AgentRegistry::configPath),
+            field("lastReloadError", AgentRegistry::lastReloadError),
             metricOnly(
-                    board -> board.lastReloadError() != null,
+                    registry -> registry.lastReloadError() != null,
                     gauge(
                             "config_reload_failed",
                             "1 while the config file is invalid and an older config stays in force.")));

@@ -21,22 +21,22 @@ public final class StatusReport {
         this.out = out;
     }
 
-    public static String json(Board board) {
+    public static String json(AgentRegistry registry) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
-            new StatusReport(out).write(board);
+            new StatusReport(out).write(registry);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return text.toString();
     }
 
-    private void write(Board board) throws IOException {
+    private void write(AgentRegistry registry) throws IOException {
         out.writeStartObject();
-        fields(Measurements.AGENT, board);
-        object("fleet", board.fleet(), fleet -> fields(Measurements.FLEET, fleet));
-        objects("breakers", board.breakers(), this::breaker);
-        objects("rules", board.rules(), this::rule);
+        fields(Measurements.AGENT, registry);
+        object("fleet", registry.fleet(), fleet -> fields(Measurements.FLEET, fleet));
+        objects("breakers", registry.breakers(), this::breaker);
+        objects("rules", registry.rules(), this::rule);
         out.writeEndObject();
     }
 

@@ -14,7 +14,7 @@ class BreakerViewTest extends GuardFixture {
     @Test
     void transitionsAreAnnouncedAndTheLatestTwentyKept() throws InterruptedException {
         BlockingQueue<Transition> heard = new LinkedBlockingQueue<>();
-        rig.board.addObserver(heard::add);
+        rig.registry.addObserver(heard::add);
         breaker.openForFleet("2 votes");
         assertThat(heard.poll(60, SECONDS)).asString().contains("2 votes");
 

@@ -42,7 +42,7 @@ abstract class GuardFixture {
     };
 
     BreakerConfig tuning = tuning(settings -> {});
-    final Breaker breaker = new Breaker("b", tuning, rig.scheduler, rig.board);
+    final Breaker breaker = new Breaker("b", tuning, rig.scheduler, rig.registry);
 
     @BeforeAll
     static void logOnlyFaults() {

@@ -21,7 +21,7 @@ class InlineTimingTest extends GuardFixture {
     }
 
     private BreakerView key(String key) {
-        return rig.board.breaker("b[" + key + "]");
+        return rig.registry.breaker("b[" + key + "]");
     }
 
     private Callable<?> takes(Duration time) {

@@ -19,7 +19,7 @@ class KeysTest extends GuardFixture {
     }
 
     private void assertKeys(String... keys) {
-        assertThat(rig.board.breakers())
+        assertThat(rig.registry.breakers())
                 .extracting(BreakerView::name)
                 .containsExactlyInAnyOrderElementsOf(
                         Stream.of(keys).map(key -> "b[" + key + "]").toList());
@@ -32,8 +32,8 @@ class KeysTest extends GuardFixture {
         use(method, "y");
         method.start(null, done());
 
-        assertThat(summary(rig.board.breaker("b[x]"))).isEqualTo("OPEN 3 failed 1 rejected");
-        assertThat(summary(rig.board.breaker("b[y]"))).isEqualTo("CLOSED 1 ok");
+        assertThat(summary(rig.registry.breaker("b[x]"))).isEqualTo("OPEN 3 failed 1 rejected");
+        assertThat(summary(rig.registry.breaker("b[y]"))).isEqualTo("CLOSED 1 ok");
         assertBreaker("CLOSED 1 ok");
     }
 
@@ -60,7 +60,7 @@ class KeysTest extends GuardFixture {
         repeat(3, () -> method.start("open", failed()));
         method.start("busy", pending());
         use(method, "forced");
-        rig.board.breaker("b[forced]").forceClosed();
+        rig.registry.breaker("b[forced]").forceClosed();
         use(method, "new");
 
         assertKeys("open", "busy", "forced");
@@ -125,12 +125,12 @@ class KeysTest extends GuardFixture {
         use(method, "x");
         holder.completeExceptionally(down);
 
-        assertThat(summary(rig.board.breaker("b[x]"))).isEqualTo("OPEN 1 ok 1 failed 1 rejected");
+        assertThat(summary(rig.registry.breaker("b[x]"))).isEqualTo("OPEN 1 ok 1 failed 1 rejected");
     }
 
     @Test
-    void aRetiredBreakerLeavesTheBoardForGood() {
-        rig.board.add(breaker);
+    void aRetiredBreakerLeavesTheRegistryForGood() {
+        rig.registry.add(breaker);
         Woven method = keyed(2);
         use(method, "x");
         breaker.retire();

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** One call counts once. Each body runs twice, since a rule's first call takes another path than its later ones. */
 class NestingTest extends GuardFixture {
-    private final Breaker other = new Breaker("other", tuning, rig.scheduler, rig.board);
+    private final Breaker other = new Breaker("other", tuning, rig.scheduler, rig.registry);
 
     static Stream<Consumer<Plan>> rules() {
         return Stream.of(
@@ -63,8 +63,8 @@ class NestingTest extends GuardFixture {
 
         method.call("x", () -> List.of(method.call("x", fails), method.call("y", fails)));
 
-        assertThat(summary(rig.board.breaker("b[x]"))).isEqualTo("CLOSED 1 ok");
-        assertThat(summary(rig.board.breaker("b[y]"))).isEqualTo("CLOSED 1 failed");
+        assertThat(summary(rig.registry.breaker("b[x]"))).isEqualTo("CLOSED 1 ok");
+        assertThat(summary(rig.registry.breaker("b[y]"))).isEqualTo("CLOSED 1 failed");
     }
 
     @Test

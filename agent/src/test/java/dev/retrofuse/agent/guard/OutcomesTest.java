@@ -247,7 +247,7 @@ class OutcomesTest extends GuardFixture {
     }
 
     private Breaker backupBreaker() {
-        return new Breaker("backup", tuning, rig.scheduler, rig.board);
+        return new Breaker("backup", tuning, rig.scheduler, rig.registry);
     }
 
     private Consumer<Plan> failingBackup(FallbackCounts counts, Exception thrown) {

@@ -17,17 +17,18 @@ import org.junit.jupiter.api.Test;
 
 class StatusReportTest {
     private final ObjectMapper json = new ObjectMapper();
-    private final Board board = new Board("1.2.3", Path.of("retrofuse.yaml"), () -> {}, DaemonThreads::new);
+    private final AgentRegistry registry =
+            new AgentRegistry("1.2.3", Path.of("retrofuse.yaml"), () -> {}, DaemonThreads::new);
 
     @Test
     void aBreakerShowsItsStateAndWhyItGotThere() throws IOException {
         BreakerConfig tuning = new BreakerConfig(new Settings(new Settings.Draft()), Map.of("threshold", "5"));
-        Breaker breaker = new Breaker("say \"cheese\"", tuning, Scheduler.ofThisJvm(DaemonThreads::new), board);
-        board.add(breaker);
+        Breaker breaker = new Breaker("say \"cheese\"", tuning, Scheduler.ofThisJvm(DaemonThreads::new), registry);
+        registry.add(breaker);
         breaker.forceOpen();
         assertThat(breaker.admit()).isNull();
 
-        JsonNode shown = json.readTree(StatusReport.json(board)).at("/breakers/0");
+        JsonNode shown = json.readTree(StatusReport.json(registry)).at("/breakers/0");
 
         assertThat(shown.get("name").asText()).isEqualTo("say \"cheese\"");
         assertThat(shown.get("state").asText()).isEqualTo("OPEN");
@@ -44,9 +45,9 @@ class StatusReportTest {
         rule.configure("enforce", "pricing", true, List.of("1: value"));
         rule.fallbacks().get(0).answered.add(3);
         rule.failure("it is native");
-        board.setRules(List.of(rule));
+        registry.setRules(List.of(rule));
 
-        assertThat(json.readTree(StatusReport.json(board)).at("/rules/0")).isEqualTo(json.readTree("""
+        assertThat(json.readTree(StatusReport.json(registry)).at("/rules/0")).isEqualTo(json.readTree("""
                 {"name": "prices", "mode": "enforce", "status": "FAILED", "breaker": "pricing", "injecting": true,
                  "methods": [], "problems": ["it is native"],
                  "fallbacks": [{"name": "1: value", "answered": 3, "failed": 0, "skipped": 0}]}

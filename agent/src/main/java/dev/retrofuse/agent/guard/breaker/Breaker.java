@@ -7,7 +7,7 @@ import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.agent.guard.limit.RateLimiter;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.agent.status.RuleStatus;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A state machine with what the agent adds to it: limits, keys, a history, and a place on the board. */
+/** A state machine with what the agent adds to it: limits, keys, a history, and a place in the registry. */
 public final class Breaker implements BreakerView {
     private static final int REMEMBERED_TRANSITIONS = 20;
 
@@ -41,22 +41,22 @@ public final class Breaker implements BreakerView {
     /** For eviction: how many new keys had met the full table when it was last used. */
     volatile long lastUsed;
 
-    private final Board board;
+    private final AgentRegistry registry;
     private final @Nullable KeyedBreakers keys;
     private volatile List<Transition> history = Collections.emptyList();
     private volatile @Nullable Observations observations;
 
-    public Breaker(String name, BreakerConfig config, Scheduler scheduler, Board board) {
-        this.board = board;
+    public Breaker(String name, BreakerConfig config, Scheduler scheduler, AgentRegistry registry) {
+        this.registry = registry;
         this.scheduler = scheduler;
         this.config = config;
         this.machine = new StateMachine(name, config.settings, scheduler, this::moved);
-        this.keys = new KeyedBreakers(this, board);
+        this.keys = new KeyedBreakers(this, registry);
         bulkhead.setLimit(config.maxConcurrent);
     }
 
     Breaker(Breaker parent, String key) {
-        this.board = parent.board;
+        this.registry = parent.registry;
         this.scheduler = parent.scheduler;
         this.config = parent.config;
         this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, this::moved);
@@ -72,9 +72,9 @@ public final class Breaker implements BreakerView {
         requireNonNull(keys).followParent();
     }
 
-    /** Takes it and its keys off the board. */
+    /** Removes it and its keys from the registry. */
     public void retire() {
-        board.remove(this);
+        registry.remove(this);
         requireNonNull(keys).retire();
     }
 
@@ -131,7 +131,7 @@ public final class Breaker implements BreakerView {
         } else {
             Log.info(line);
         }
-        board.announce(transition);
+        registry.announce(transition);
     }
 
     private void withKeys(Consumer<StateMachine> command) {

@@ -2,7 +2,7 @@ package dev.retrofuse.agent.guard.breaker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.status.Board;
+import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Credentials;
 import dev.retrofuse.internal.StateMachine;
@@ -26,7 +26,7 @@ final class KeyedBreakers {
     private static final int LONGEST_SEARCH = 64;
 
     private final Breaker parent;
-    private final Board board;
+    private final AgentRegistry registry;
     private final Map<String, Breaker> byKey = new ConcurrentHashMap<>();
 
     /** The keys in the order in which they are considered for eviction. */
@@ -40,9 +40,9 @@ final class KeyedBreakers {
     /** How many times a new key has met the full table. It is the clock by which use is compared. */
     private volatile long misses;
 
-    KeyedBreakers(Breaker parent, Board board) {
+    KeyedBreakers(Breaker parent, AgentRegistry registry) {
         this.parent = parent;
-        this.board = board;
+        this.registry = registry;
     }
 
     /** The parent itself, if the key is new and none can go. */
@@ -88,7 +88,7 @@ final class KeyedBreakers {
 
     synchronized void retire() {
         retired = true;
-        byKey.values().forEach(board::remove);
+        byKey.values().forEach(registry::remove);
     }
 
     private boolean isOverfull() {
@@ -117,7 +117,7 @@ final class KeyedBreakers {
         created.lastUsed = misses;
         rotation.add(key);
         byKey.put(key, created);
-        board.add(created);
+        registry.add(created);
         return created;
     }
 
@@ -164,7 +164,7 @@ final class KeyedBreakers {
 
     private void drop(String key) {
         Breaker breaker = requireNonNull(byKey.remove(key));
-        board.remove(breaker);
+        registry.remove(breaker);
         parent.machine.absorb(breaker.machine);
     }
 }

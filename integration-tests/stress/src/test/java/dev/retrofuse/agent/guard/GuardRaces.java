@@ -211,7 +211,7 @@ public final class GuardRaces {
 
         @SuppressWarnings("FutureReturnValueIgnored") // The guard follows the body's future.
         private Bench(BreakerConfig tuning, List<Policy<?>> policies) {
-            breaker = new Breaker("b", tuning, NO_ALARMS, SHARED.board);
+            breaker = new Breaker("b", tuning, NO_ALARMS, SHARED.registry);
             ProtectedMethod method = new ProtectedMethod(
                     new WovenMethod(null, "Prices", "fetch", "()V", 0, false),
                     new Gate(breaker, new RuleStatus("prices"), false, false),

@@ -36,7 +36,7 @@ public final class SlowCallRaces {
 
         private final Queue<Runnable> alarms = new ConcurrentLinkedQueue<>();
         private final Scheduler scheduler = new Scheduler(this, Runnable::run, Runnable::run);
-        private final Breaker breaker = new Breaker("b", TUNING, scheduler, SHARED.board);
+        private final Breaker breaker = new Breaker("b", TUNING, scheduler, SHARED.registry);
         private final Gate gate = new Gate(breaker, new RuleStatus("prices"), false, false);
         private final Admission first = new ReusableAdmission();
         private final Runnable round;

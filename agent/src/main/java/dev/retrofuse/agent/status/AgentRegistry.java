@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a running agent shows. Observers read it, and are told of changes in order, off the call path. */
-public final class Board {
+public final class AgentRegistry {
     private final String version;
     private final Path configPath;
     private final Runnable reload;
@@ -25,7 +25,7 @@ public final class Board {
     private volatile @Nullable String lastReloadError;
     private volatile @Nullable FleetView fleet;
 
-    public Board(String version, Path configPath, Runnable reload, Function<String, ThreadFactory> threads) {
+    public AgentRegistry(String version, Path configPath, Runnable reload, Function<String, ThreadFactory> threads) {
         this.version = version;
         this.configPath = configPath;
         this.reload = reload;
