@@ -7,6 +7,7 @@ import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.guard.dispatch.Binding;
 import dev.retrofuse.agent.guard.dispatch.Guard;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.agent.proxy.SpringProxies;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
@@ -63,7 +64,7 @@ final class Claims implements Binding.Source {
                 if (rule != null) {
                     rule.status.releases(method);
                     rule.status.failure(
-                            e instanceof Unfit
+                            e instanceof LinkException
                                     ? String.valueOf(e.getMessage())
                                     : method + " cannot be linked, and runs unprotected: " + Causes.describe(e));
                 }
@@ -75,7 +76,7 @@ final class Claims implements Binding.Source {
 
     private Guard guard(LiveRule rule, Class<?> subject, boolean coversEveryReceiver)
             throws ReflectiveOperationException {
-        Guard guard = requireNonNull(new Planner(new Target(method, subject, rule, true)).plan());
+        Guard guard = requireNonNull(new Planner(rule, method, subject, true).plan());
         guard.coversEveryReceiver = coversEveryReceiver;
         rule.status.protects(method);
         return guard;

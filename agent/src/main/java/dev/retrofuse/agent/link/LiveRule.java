@@ -11,6 +11,7 @@ import dev.retrofuse.agent.guard.cache.ResultCache;
 import dev.retrofuse.agent.guard.call.CallListeners;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.link.reflect.FallbackClasspath;
 import dev.retrofuse.agent.status.FallbackCounts;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;

@@ -30,8 +30,18 @@ import dev.retrofuse.agent.guard.retry.Retry;
 import dev.retrofuse.agent.guard.retry.RetryBudget;
 import dev.retrofuse.agent.guard.timeout.Timeout;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.link.argument.UsedArguments;
+import dev.retrofuse.agent.link.fallback.Constants;
+import dev.retrofuse.agent.link.fallback.FallbackMethod;
+import dev.retrofuse.agent.link.key.CallKeys;
+import dev.retrofuse.agent.link.method.Target;
+import dev.retrofuse.agent.link.outcome.AppExceptions;
+import dev.retrofuse.agent.link.outcome.Classifiers;
+import dev.retrofuse.agent.link.outcome.ExceptionMaker;
+import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.agent.proxy.Interception;
 import dev.retrofuse.agent.proxy.Placement;
+import dev.retrofuse.agent.status.WovenMethod;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,9 +59,10 @@ final class Planner {
     private final boolean observing;
     private final List<Policy<?>> policies = new ArrayList<>();
 
-    Planner(Target target) {
-        this.target = target;
-        this.rule = target.rule;
+    /** @param live false for {@code check}, which must run none of the app's code */
+    Planner(LiveRule rule, WovenMethod method, Class<?> subject, boolean live) throws ReflectiveOperationException {
+        this.target = new Target(method, subject, rule.spec, rule.status, rule.classpath, live);
+        this.rule = rule;
         this.spec = rule.spec;
         this.placement = new Placement(target.woven, target.method.type, target.subject, rule.status);
         this.observing = spec.mode == Mode.OBSERVE;
@@ -198,7 +209,7 @@ final class Planner {
 
     private Hedge hedge(HedgeSpec hedge) {
         if (!target.returned.isAsync() || target.returned.hasManyItems()) {
-            throw new Unfit(target.woven + (target.returned.isAsync() ? " returns a stream" : " blocks")
+            throw new LinkException(target.woven + (target.returned.isAsync() ? " returns a stream" : " blocks")
                     + ", so it is not hedged; hedge a method that returns a CompletionStage or a Mono");
         }
         RetryBudget budget = new RetryBudget(hedge.budget, rule.lasting("hedge budget", RetryBudget::newBalance));
@@ -220,13 +231,14 @@ final class Planner {
 
     private ResultCache cache(CacheSpec settings) {
         if (target.returned.isStream()) {
-            throw new Unfit(target.woven + " returns a stream or an AutoCloseable, and those are never kept");
+            throw new LinkException(target.woven + " returns a stream or an AutoCloseable, and those are never kept");
         }
         if (target.returned.isAsyncButNotFollowed()) {
-            throw new Unfit("nothing is kept, since the agent cannot see how a call of " + target.woven + " ends");
+            throw new LinkException(
+                    "nothing is kept, since the agent cannot see how a call of " + target.woven + " ends");
         }
         if (placement.filtersResult()) {
-            throw new Unfit("nothing is kept, since @PostFilter changes the result of " + target.woven
+            throw new LinkException("nothing is kept, since @PostFilter changes the result of " + target.woven
                     + " for each caller; protect the method that fetches it");
         }
         return rule.cache(settings, target.subject, target.woven);

@@ -9,6 +9,8 @@ import dev.retrofuse.agent.guard.call.CallListener;
 import dev.retrofuse.agent.guard.call.CallListeners;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.dispatch.Binding;
+import dev.retrofuse.agent.link.reflect.FallbackClasspath;
+import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
@@ -72,9 +74,9 @@ public final class Rules {
     public void check(WovenMethod method, Selector claim, Class<?> subject) {
         LiveRule rule = requireNonNull(byName.get(claim.rule));
         try {
-            new Planner(new Target(method, subject, rule, false)).plan();
-        } catch (Unfit unfit) {
-            rule.status.problem(String.valueOf(unfit.getMessage()));
+            new Planner(rule, method, subject, false).plan();
+        } catch (LinkException e) {
+            rule.status.problem(String.valueOf(e.getMessage()));
         } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException e) {
             rule.status.problem(method + " cannot be checked: " + Causes.describe(e));
         }

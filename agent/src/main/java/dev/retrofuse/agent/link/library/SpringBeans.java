@@ -1,0 +1,82 @@
+package dev.retrofuse.agent.link.library;
+
+import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.link.reflect.AppLoader;
+import dev.retrofuse.agent.link.reflect.LinkException;
+import dev.retrofuse.agent.link.reflect.Member;
+import dev.retrofuse.agent.proxy.SpringProxies;
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/** Spring's beans, reached by reflection on the app's own copy of Spring. */
+public final class SpringBeans {
+    private SpringBeans() {}
+
+    /** Whether a proxy passes calls of this method on to its bean. */
+    public static boolean isProxied(Member method) {
+        return Modifier.isPublic(method.modifiers)
+                && (!Modifier.isFinal(method.modifiers) || SpringProxies.isProxy(method.owner));
+    }
+
+    /** A public method goes through the proxy, and so gets its transaction. Any other needs the real bean's fields. */
+    public static Object receiverFor(Member method, Object object) {
+        return isProxied(method) && method.owner.isInstance(object) ? object : SpringProxies.unwrap(object);
+    }
+
+    /**
+     * The bean of this type in the app's running contexts. Spring lists those itself, for serialization, so finding
+     * them needs no weaving and works after an attach too.
+     *
+     * @throws LinkException if there is none
+     */
+    public static Object find(Class<?> type, Class<?> askedBy) {
+        List<String> reasons = new ArrayList<>();
+        try {
+            Class<?> factoryType = Class.forName(
+                    "org.springframework.beans.factory.support.DefaultListableBeanFactory",
+                    false,
+                    AppLoader.of(askedBy));
+            Internals.open(factoryType);
+            Field running = factoryType.getDeclaredField("serializableFactories");
+            running.setAccessible(true);
+            for (Object factory : nearestFirst((Map<?, ?>) running.get(null), factoryType, askedBy)) {
+                try {
+                    return factoryType.getMethod("getBean", Class.class).invoke(factory, type);
+                } catch (InvocationTargetException notInThisOne) {
+                    reasons.add(String.valueOf(notInThisOne.getTargetException().getMessage()));
+                }
+            }
+        } catch (ReflectiveOperationException e) {
+            reasons.add("this is not a Spring app: " + e);
+        }
+        throw new LinkException(reasons.isEmpty() ? "no Spring context is running" : reasons.get(0));
+    }
+
+    /** The contexts that define the protected bean come first. Each looks in its own parents. */
+    private static Collection<Object> nearestFirst(Map<?, ?> running, Class<?> factoryType, Class<?> askedBy)
+            throws ReflectiveOperationException {
+        Method namesForType = factoryType.getMethod("getBeanNamesForType", Class.class, boolean.class, boolean.class);
+        Deque<Object> factories = new ArrayDeque<>();
+        for (Object reference : running.values()) {
+            Object factory = ((Reference<?>) reference).get();
+            if (factory == null) {
+                continue;
+            }
+            if (running.size() > 1 && ((String[]) namesForType.invoke(factory, askedBy, true, false)).length > 0) {
+                factories.addFirst(factory);
+            } else {
+                factories.addLast(factory);
+            }
+        }
+        return factories;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.retrofuse.agent.link.path;
+
+import java.net.URI;
+import java.net.URL;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The path step {@code hostAndPort}. Unlike {@code host} it reads {@code my_svc}, and unlike {@code authority} it is no secret. */
+final class HostAndPort {
+    static final String STEP = "hostAndPort";
+
+    private HostAndPort() {}
+
+    static boolean reads(Class<?> type) {
+        return type == URI.class || type == URL.class || CharSequence.class.isAssignableFrom(type);
+    }
+
+    /** Null if there is no host. The port is left out if the address leaves it out. */
+    static @Nullable String of(Object address) {
+        String authority = address instanceof URI
+                ? ((URI) address).getRawAuthority()
+                : address instanceof URL ? ((URL) address).getAuthority() : authorityIn(address.toString());
+        if (authority == null) {
+            return null;
+        }
+        String server = authority.substring(authority.lastIndexOf('@') + 1);
+        return server.isEmpty() || !hasNumericPort(server) ? null : server.toLowerCase(Locale.ROOT);
+    }
+
+    private static String authorityIn(String text) {
+        int slash = text.indexOf('/');
+        int start = slash >= 0 && text.startsWith("//", slash) ? slash + 2 : 0;
+        int end = start;
+        while (end < text.length() && "/?#".indexOf(text.charAt(end)) < 0) {
+            end++;
+        }
+        String authority = text.substring(start, end);
+        int properties = text.startsWith("jdbc:") ? authority.indexOf(';') : -1;
+        return properties < 0 ? authority : authority.substring(0, properties);
+    }
+
+    /** A password with a bare slash in it ends the authority early, and its start would then pass for the port. */
+    private static boolean hasNumericPort(String server) {
+        int colon = server.indexOf(':', server.indexOf(']') + 1);
+        for (int i = colon + 1; colon >= 0 && i < server.length(); i++) {
+            if (!Character.isDigit(server.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

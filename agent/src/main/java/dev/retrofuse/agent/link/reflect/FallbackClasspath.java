@@ -1,0 +1,67 @@
+package dev.retrofuse.agent.link.reflect;
+
+import dev.retrofuse.agent.jvm.Log;
+import java.lang.ref.WeakReference;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** The jars and folders of {@code fallback-classpath}, loaded once for each app loader so that they see its types. */
+public final class FallbackClasspath {
+    private static FallbackClasspath latest = new FallbackClasspath(Collections.emptyList(), Collections.emptyList());
+
+    private final List<Path> entries;
+    private final List<Long> modified;
+
+    /** Weak on both sides: the guards that use a loader keep it alive, and it keeps its parent alive. */
+    private final Map<ClassLoader, WeakReference<ClassLoader>> loaders = new WeakHashMap<>();
+
+    private FallbackClasspath(List<Path> entries, List<Long> modified) {
+        this.entries = entries;
+        this.modified = modified;
+    }
+
+    /** A reload keeps the loaded classes, and their static state, unless the list or one of its files has changed. */
+    public static synchronized FallbackClasspath of(List<Path> entries) {
+        List<Long> modified = new ArrayList<>();
+        for (Path entry : entries) {
+            modified.add(entry.toFile().lastModified());
+            if (!Files.exists(entry)) {
+                Log.warn("fallback-classpath: " + entry + " does not exist");
+            }
+        }
+        if (!latest.entries.equals(entries) || !latest.modified.equals(modified)) {
+            latest = new FallbackClasspath(entries, modified);
+        }
+        return latest;
+    }
+
+    public synchronized ClassLoader above(ClassLoader app) {
+        if (entries.isEmpty()) {
+            return app;
+        }
+        WeakReference<ClassLoader> known = loaders.get(app);
+        ClassLoader loader = known == null ? null : known.get();
+        if (loader == null) {
+            loader = new URLClassLoader(
+                    entries.stream().map(FallbackClasspath::url).toArray(URL[]::new), app);
+            loaders.put(app, new WeakReference<>(loader));
+        }
+        return loader;
+    }
+
+    private static URL url(Path entry) {
+        try {
+            return entry.toUri().toURL();
+        } catch (MalformedURLException e) {
+            throw new IllegalArgumentException(entry.toString(), e);
+        }
+    }
+}
