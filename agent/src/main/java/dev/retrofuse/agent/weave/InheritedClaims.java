@@ -24,7 +24,7 @@ final class InheritedClaims {
     private final AtomicInteger count = new AtomicInteger();
 
     /** Claims those of the wanted signatures whose code the heir gets from outside the selector's type. */
-    void note(Lineage heir, Selector selector, Set<String> wanted) {
+    void note(TypeHierarchy heir, Selector selector, Set<String> wanted) {
         Set<String> unresolved = new HashSet<>(wanted);
         // A wildcard on an app's class is not meant for all that it inherits from Thread or ArrayList.
         boolean sparesJdk = !selector.pattern.name.isExact() && !namesJdkClass(selector.pattern.type, heir);
@@ -69,7 +69,7 @@ final class InheritedClaims {
         return total;
     }
 
-    private static boolean namesJdkClass(NamePattern type, Lineage heir) {
+    private static boolean namesJdkClass(NamePattern type, TypeHierarchy heir) {
         if (ClassFiles.isJdkName(type.text)) {
             for (String name : heir.names()) {
                 if (type.matches(name) && isInJdk(name)) {

@@ -35,7 +35,7 @@ public final class Matching {
     private final Function<String, @Nullable RuleStatus> statuses;
     private final SelectorIndex index;
     private final Outlines outlines = new Outlines();
-    private final Kinship kinship;
+    private final SupertypeFilter supertypeFilter;
     private final LibraryCheck libraries;
 
     /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
@@ -47,13 +47,13 @@ public final class Matching {
         this.selectors = selectors;
         this.statuses = statuses;
         this.index = new SelectorIndex(selectors);
-        this.kinship = new Kinship(index, outlines);
+        this.supertypeFilter = new SupertypeFilter(index, outlines);
         this.libraries = new LibraryCheck(selectors, statuses);
     }
 
     /** The methods to weave in a class that is about to be defined, each with the rules that claim it, first to last. */
     public Map<WovenMethod, List<Selector>> match(@Nullable ClassLoader loader, byte[] classFile) {
-        return match(loader, lineage(loader, new Outline(classFile), null));
+        return match(loader, hierarchy(loader, new Outline(classFile), null));
     }
 
     /** Whether any rule could concern this class. It is asked of every class that loads, and is nearly always no. */
@@ -74,7 +74,7 @@ public final class Matching {
 
     /** The same question for a class that has loaded, which knows its supertypes. */
     boolean mightConcern(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
-        return isOfInterest(loaded.getName()) || kinship.isOfRuleType(loaded, ofRuleType);
+        return isOfInterest(loaded.getName()) || supertypeFilter.isOfRuleType(loaded, ofRuleType);
     }
 
     /** Whether a class may matter without being of any rule's type. */
@@ -90,7 +90,7 @@ public final class Matching {
 
     /** A second look at such a class: true if it merely has a method of a wanted name. */
     boolean dismisses(@Nullable ClassLoader loader, Outline self) {
-        return !isOfInterest(self.name) && !kinship.mayBeOfRuleType(loader, self);
+        return !isOfInterest(self.name) && !supertypeFilter.mayBeOfRuleType(loader, self);
     }
 
     /** False if the rule {@code requires} what this loader's version of its library lacks. */
@@ -108,37 +108,37 @@ public final class Matching {
     }
 
     /** @param loaded the class itself if it has loaded, so that each supertype is read from its own loader */
-    Lineage lineage(@Nullable ClassLoader loader, Outline outline, @Nullable Class<?> loaded) {
+    TypeHierarchy hierarchy(@Nullable ClassLoader loader, Outline outline, @Nullable Class<?> loaded) {
         outlines.remember(loader, outline);
-        return new Lineage(outline, name -> {
+        return new TypeHierarchy(outline, name -> {
             Class<?> supertype = loaded == null ? null : ClassFiles.supertype(loaded, name);
             return outlines.find(supertype == null ? loader : supertype.getClassLoader(), name);
         });
     }
 
-    Map<WovenMethod, List<Selector>> match(@Nullable ClassLoader loader, Lineage lineage) {
-        Outline self = lineage.self;
+    Map<WovenMethod, List<Selector>> match(@Nullable ClassLoader loader, TypeHierarchy hierarchy) {
+        Outline self = hierarchy.self;
         Map<String, SortedSet<Selector>> claims = new HashMap<>();
-        SortedSet<Selector> ofType = index.selectorsFor(lineage);
+        SortedSet<Selector> ofType = index.selectorsFor(hierarchy);
         libraries.checkIfLibrary(loader, self.name);
         libraries.removeUnfit(loader, ofType);
         for (Selector selector : ofType) {
-            claim(loader, lineage, selector, claims);
+            claim(loader, hierarchy, selector, claims);
         }
         noteWhatItPassesOn(loader, self);
-        boolean springProxy = lineage.names().contains(Kinship.SPRING_PROXY);
+        boolean springProxy = hierarchy.names().contains(SupertypeFilter.SPRING_PROXY);
         Map<WovenMethod, List<Selector>> matches = new LinkedHashMap<>();
         for (Outline.Method method : self.methods) {
             SortedSet<Selector> rules =
                     new TreeSet<>(claims.getOrDefault(method.signature, Collections.emptySortedSet()));
             if (method.isInheritable() && index.methodNames.matches(method)) {
                 rules.addAll(inherited.on(self.name, method.signature));
-                if (springProxy && lineage.names().contains("java.lang.reflect.Proxy")) {
-                    claimForBeanBehind(loader, lineage, method, rules);
+                if (springProxy && hierarchy.names().contains("java.lang.reflect.Proxy")) {
+                    claimForBeanBehind(loader, hierarchy, method, rules);
                 }
                 libraries.removeUnfit(loader, rules);
             }
-            List<Selector> contenders = contenders(rules, lineage);
+            List<Selector> contenders = contenders(rules, hierarchy);
             if (!contenders.isEmpty() && !Modifier.isAbstract(method.access)) {
                 WovenMethod woven =
                         new WovenMethod(loader, self.name, method.name, method.descriptor, method.access, springProxy);
@@ -152,7 +152,7 @@ public final class Matching {
         }
         for (Selector selector : ofType) {
             if (namesExactly(selector, self.name)) {
-                Weavable.reportIfAllSuspend(selector, lineage, statuses.apply(selector.rule));
+                Weavable.reportIfAllSuspend(selector, hierarchy, statuses.apply(selector.rule));
                 Weavable.reportIfOutranked(selector, self, claims, statuses.apply(selector.rule));
             }
         }
@@ -175,13 +175,13 @@ public final class Matching {
     }
 
     /** Drops the rules that can never have the method, and all of them if the rest are off. */
-    private static List<Selector> contenders(SortedSet<Selector> rules, Lineage lineage) {
+    private static List<Selector> contenders(SortedSet<Selector> rules, TypeHierarchy hierarchy) {
         List<Selector> contenders = new ArrayList<>();
         boolean allOff = true;
         for (Selector selector : rules) {
             contenders.add(selector);
             allOff &= selector.off;
-            if (lineage.isA(selector.pattern.type)) {
+            if (hierarchy.isA(selector.pattern.type)) {
                 break;
             }
         }
@@ -190,14 +190,17 @@ public final class Matching {
 
     /** Collects the selector's claims on the class's own methods, and notes those on the methods that it inherits. */
     private void claim(
-            @Nullable ClassLoader loader, Lineage lineage, Selector selector, Map<String, SortedSet<Selector>> own) {
+            @Nullable ClassLoader loader,
+            TypeHierarchy hierarchy,
+            Selector selector,
+            Map<String, SortedSet<Selector>> own) {
         MethodPattern pattern = selector.pattern;
-        Set<String> wanted = lineage.signaturesOf(pattern);
+        Set<String> wanted = hierarchy.signaturesOf(pattern);
         if (wanted.isEmpty()) {
-            reportIfNoSuchMethod(loader, lineage, selector.asWritten());
+            reportIfNoSuchMethod(loader, hierarchy, selector.asWritten());
         }
-        boolean named = pattern.type.matches(lineage.self.name);
-        for (Outline.Method method : lineage.self.methods) {
+        boolean named = pattern.type.matches(hierarchy.self.name);
+        for (Outline.Method method : hierarchy.self.methods) {
             boolean overrides =
                     wanted.contains(method.signature) || (pattern.hasParameters() && method.matches(pattern));
             if (overrides && (named ? !method.forwards() : method.isInheritable()) && !method.isSkippedBy(pattern)) {
@@ -205,19 +208,19 @@ public final class Matching {
                 requireNonNull(own.get(method.signature)).add(selector);
             }
         }
-        inherited.note(lineage, selector, wanted);
+        inherited.note(hierarchy, selector, wanted);
     }
 
     /** The method may be in the type that the selector names, or in that type's companion. This is either. */
-    private void reportIfNoSuchMethod(@Nullable ClassLoader loader, Lineage met, Selector selector) {
+    private void reportIfNoSuchMethod(@Nullable ClassLoader loader, TypeHierarchy met, Selector selector) {
         Outline self = met.self;
         boolean isNamed = namesExactly(selector, self.name);
         if (isNamed || (self.companionOf != null && namesExactly(selector, self.companionOf))) {
-            List<Lineage> searched = new ArrayList<>(Collections.singletonList(met));
+            List<TypeHierarchy> searched = new ArrayList<>(Collections.singletonList(met));
             String otherName = isNamed ? self.companion : self.companionOf;
             Outline other = otherName == null ? null : outlines.find(loader, otherName);
             if (other != null) {
-                searched.add(lineage(loader, other, null));
+                searched.add(hierarchy(loader, other, null));
             }
             Weavable.reportIfNoSuchMethod(selector, searched, statuses.apply(selector.rule));
         }
@@ -238,7 +241,7 @@ public final class Matching {
         Set<String> done = requireNonNull(namesLookedInto.get(loader));
         if (!done.contains(methodName)) {
             for (Selector selector : index.methodNames.selectorsFor(methodName)) {
-                Lineage named = done.add("#" + selector.pattern.text) ? namedLineage(loader, selector) : null;
+                TypeHierarchy named = done.add("#" + selector.pattern.text) ? namedHierarchy(loader, selector) : null;
                 if (named != null && libraries.fits(loader, selector)) {
                     inherited.note(named, selector, named.signaturesOf(selector.pattern));
                 }
@@ -249,9 +252,9 @@ public final class Matching {
 
     /** Spring's JDK proxy is no subtype of its bean's class, yet a rule on that class must run at the proxy. */
     private void claimForBeanBehind(
-            @Nullable ClassLoader loader, Lineage proxy, Outline.Method method, Set<Selector> rules) {
+            @Nullable ClassLoader loader, TypeHierarchy proxy, Outline.Method method, Set<Selector> rules) {
         for (Selector selector : index.methodNames.selectorsFor(method.name)) {
-            Lineage bean = namedLineage(loader, selector);
+            TypeHierarchy bean = namedHierarchy(loader, selector);
             for (Outline implemented : proxy.outlines()) {
                 boolean isBeans = implemented.isInterface
                         && (selector.pattern.type.isExact()
@@ -267,12 +270,12 @@ public final class Matching {
         }
     }
 
-    private @Nullable Lineage namedLineage(@Nullable ClassLoader loader, Selector selector) {
+    private @Nullable TypeHierarchy namedHierarchy(@Nullable ClassLoader loader, Selector selector) {
         NamePattern type = selector.pattern.type;
         for (String name : type.isExact() ? NamePattern.binaryNames(type.text) : Collections.<String>emptyList()) {
             Outline outline = outlines.find(loader, name);
             if (outline != null) {
-                return lineage(loader, outline, null);
+                return hierarchy(loader, outline, null);
             }
         }
         return null;
@@ -281,12 +284,12 @@ public final class Matching {
     private void reportLambda(@Nullable ClassLoader loader, String interfaceName, String maker) {
         Outline implemented = outlines.find(loader, interfaceName);
         if (implemented != null) {
-            Lineage lineage = lineage(loader, implemented, null);
-            for (Selector selector : index.selectorsFor(lineage)) {
+            TypeHierarchy hierarchy = hierarchy(loader, implemented, null);
+            for (Selector selector : index.selectorsFor(hierarchy)) {
                 RuleStatus status = statuses.apply(selector.rule);
                 if (status != null
                         && !selector.off
-                        && !lineage.signaturesOf(selector.pattern).isEmpty()) {
+                        && !hierarchy.signaturesOf(selector.pattern).isEmpty()) {
                     status.weavingProblem(
                             maker + " implements " + interfaceName + " with a lambda, which cannot be woven");
                 }

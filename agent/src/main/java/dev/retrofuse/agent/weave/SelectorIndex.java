@@ -45,15 +45,15 @@ final class SelectorIndex {
     }
 
     /** Those that name the class, one of its supertypes, or the type whose companion it is. */
-    SortedSet<Selector> selectorsFor(Lineage lineage) {
+    SortedSet<Selector> selectorsFor(TypeHierarchy hierarchy) {
         SortedSet<Selector> found = new TreeSet<>();
-        for (String name : lineage.names()) {
+        for (String name : hierarchy.names()) {
             found.addAll(naming(name));
         }
-        String owner = lineage.self.companionOf;
+        String owner = hierarchy.self.companionOf;
         for (Selector selector : owner == null ? Collections.<Selector>emptyList() : naming(owner)) {
             if (!found.contains(selector)) {
-                found.add(selector.in(lineage.self.name));
+                found.add(selector.in(hierarchy.self.name));
             }
         }
         return found;

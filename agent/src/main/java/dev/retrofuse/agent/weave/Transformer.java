@@ -72,11 +72,11 @@ final class Transformer {
                 return null;
             }
         }
-        Lineage lineage = matching.lineage(loader, outline, loaded);
-        Map<WovenMethod, List<Selector>> matches = weavableMatches(loader, lineage);
+        TypeHierarchy hierarchy = matching.hierarchy(loader, outline, loaded);
+        Map<WovenMethod, List<Selector>> matches = weavableMatches(loader, hierarchy);
         byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
         sites.set(loader, className, matches);
-        if (lineage.complete || loaded != null) {
+        if (hierarchy.complete || loaded != null) {
             noteExamined(loader, className);
         }
         if (matches.isEmpty()) {
@@ -97,8 +97,8 @@ final class Transformer {
     }
 
     /** None if the loader could not resolve woven code. */
-    private Map<WovenMethod, List<Selector>> weavableMatches(@Nullable ClassLoader loader, Lineage lineage) {
-        Map<WovenMethod, List<Selector>> matches = matching.match(loader, lineage);
+    private Map<WovenMethod, List<Selector>> weavableMatches(@Nullable ClassLoader loader, TypeHierarchy hierarchy) {
+        Map<WovenMethod, List<Selector>> matches = matching.match(loader, hierarchy);
         String obstacle = matches.isEmpty() ? null : BridgeAccess.obstacle(loader);
         if (obstacle != null) {
             for (Map.Entry<WovenMethod, List<Selector>> match : matches.entrySet()) {
@@ -147,10 +147,10 @@ final class Transformer {
             return false;
         }
         Outline outline = matching.outlineOf(loaded);
-        Lineage lineage = outline == null ? null : matching.lineage(loader, outline, loaded);
-        if (lineage == null
-                || !lineage.complete
-                || !weavableMatches(loader, lineage).isEmpty()) {
+        TypeHierarchy hierarchy = outline == null ? null : matching.hierarchy(loader, outline, loaded);
+        if (hierarchy == null
+                || !hierarchy.complete
+                || !weavableMatches(loader, hierarchy).isEmpty()) {
             return true;
         }
         noteExamined(loader, name);
@@ -162,7 +162,7 @@ final class Transformer {
         noteExamined(loaded.getClassLoader(), loaded.getName());
         Outline outline = matching.outlineOf(loaded);
         if (outline != null) {
-            matching.match(loaded.getClassLoader(), matching.lineage(loaded.getClassLoader(), outline, loaded))
+            matching.match(loaded.getClassLoader(), matching.hierarchy(loaded.getClassLoader(), outline, loaded))
                     .forEach((method, claims) -> reportUnwoven(method, claims, Causes.describe(why)));
         }
         sites.set(loaded.getClassLoader(), loaded.getName(), Collections.emptyMap());

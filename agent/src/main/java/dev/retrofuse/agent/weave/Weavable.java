@@ -76,7 +76,7 @@ final class Weavable {
     }
 
     /** An interface's implementation may be a proxy that is yet to be made, and a wildcard may find nothing else. */
-    static void reportIfAllSuspend(Selector selector, Lineage type, @Nullable RuleStatus rule) {
+    static void reportIfAllSuspend(Selector selector, TypeHierarchy type, @Nullable RuleStatus rule) {
         List<String> problems = new ArrayList<>();
         for (Outline.Method method : type.self.methods) {
             if (method.matches(selector.pattern) && !method.forwards()) {
@@ -116,11 +116,11 @@ final class Weavable {
         }
     }
 
-    static void reportIfNoSuchMethod(Selector selector, List<Lineage> searched, @Nullable RuleStatus rule) {
+    static void reportIfNoSuchMethod(Selector selector, List<TypeHierarchy> searched, @Nullable RuleStatus rule) {
         MethodPattern pattern = selector.pattern;
         Set<String> names = new TreeSet<>();
         Set<String> sameName = new TreeSet<>();
-        for (Lineage type : searched) {
+        for (TypeHierarchy type : searched) {
             if (!type.complete
                     || !type.signaturesOf(selector.in(type.self.name).pattern).isEmpty()) {
                 return;

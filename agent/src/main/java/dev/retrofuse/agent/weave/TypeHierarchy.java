@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A class and all its supertypes, in the order in which the JVM looks for a method: classes, then interfaces. */
-final class Lineage {
+final class TypeHierarchy {
     private static final List<String> OBJECT_METHODS =
             Arrays.asList("toString()", "hashCode()", "equals(Ljava/lang/Object;)", "clone()", "finalize()");
 
@@ -28,7 +28,7 @@ final class Lineage {
     private final Map<String, Outline> outlines = new LinkedHashMap<>();
     private final Set<String> names = new LinkedHashSet<>();
 
-    Lineage(Outline self, Function<String, @Nullable Outline> find) {
+    TypeHierarchy(Outline self, Function<String, @Nullable Outline> find) {
         this.self = self;
         Deque<String> unread = new ArrayDeque<>();
         names.add(self.name);
@@ -64,9 +64,9 @@ final class Lineage {
         return outlines.values();
     }
 
-    /** The part of this lineage from one of its types upwards. */
-    Lineage from(Outline ancestor) {
-        return new Lineage(ancestor, outlines::get);
+    /** The part of this hierarchy from one of its types upwards. */
+    TypeHierarchy from(Outline ancestor) {
+        return new TypeHierarchy(ancestor, outlines::get);
     }
 
     boolean isA(NamePattern type) {

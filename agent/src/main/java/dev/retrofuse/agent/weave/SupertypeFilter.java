@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * Tells from its supertypes' names alone whether a class is of some rule's type. Hundreds of an app's classes have a
  * method called {@code get} or {@code run}, and this spares them the full matching.
  */
-final class Kinship {
+final class SupertypeFilter {
     static final String SPRING_PROXY = "org.springframework.aop.SpringProxy";
 
     private final SelectorIndex index;
     private final Outlines outlines;
 
-    Kinship(SelectorIndex index, Outlines outlines) {
+    SupertypeFilter(SelectorIndex index, Outlines outlines) {
         this.index = index;
         this.outlines = outlines;
     }
