@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A breaker: declared under {@code breakers}, or the default one of a rule or a fallback. Zero and null mean off. */
+/** A breaker: declared under {@code breakers}, or the default one of a rule or a fallback. Null means off. */
 public final class BreakerSpec {
     private static final Pattern CALLS = Pattern.compile("(\\d++)\\h*+(calls?)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern RATE = Pattern.compile("(\\d++)\\h*+(?:/|per )\\h*+(.+)", Pattern.CASE_INSENSITIVE);
@@ -65,7 +65,10 @@ public final class BreakerSpec {
 
     public final String name;
 
-    /** The fallback method that a default breaker is for, or else empty. A reload that changes it resets the breaker. */
+    /**
+     * For a fallback's default breaker, the fallback's method; otherwise empty. A reload that changes it resets the
+     * breaker.
+     */
     public final String identity;
 
     public final @Nullable Integer threshold;
@@ -146,7 +149,7 @@ public final class BreakerSpec {
         return percent;
     }
 
-    /** So many calls, unless it is a length of time. */
+    /** The value of {@code window}: a length of time, or a number of calls if {@link #time} is null. */
     public static final class Window {
         public final int calls;
         public final @Nullable Duration time;
@@ -163,7 +166,7 @@ public final class BreakerSpec {
         }
     }
 
-    /** So many calls in each period. */
+    /** The value of {@code rate-limit}: the most calls in each period. */
     public static final class Rate {
         public final int calls;
         public final Duration period;

@@ -43,7 +43,7 @@ public final class CacheSpec {
         maxEntries = section.get(kind.maxEntries);
     }
 
-    /** Its kind and its key: while those stay the same, a reload keeps its entries. */
+    /** The cache's kind and key. A reload keeps the cached entries if this stays the same. */
     public String identity() {
         return identity;
     }

@@ -46,13 +46,13 @@ public final class Config {
     private static final Setting<Node> FLEET =
             SETTINGS.optional("fleet", FleetSpec.SETTINGS.asType(), "Shares breakers with other JVMs.");
 
-    /** Absolute. */
+    /** Absolute paths, resolved against the config file's folder. */
     public final List<Path> fallbackClasspath;
 
     /** The declared breakers, then the default ones of rules and fallbacks. */
     public final List<BreakerSpec> breakers;
 
-    /** In the order of the file, which decides who has a method that several match. */
+    /** In the order of the file. If several rules match a method, the first one protects it. */
     public final List<RuleSpec> rules;
 
     /** Null unless the file asks for the HTTP endpoint. */

@@ -35,7 +35,7 @@ public final class FallbackSpec {
     private static final Setting<String> VALUE = SETTINGS.optional(
             "value", ValueType.of("any", Node::toJson), "A constant, bound to the method's return type.");
 
-    /** From 1. */
+    /** Its place in the rule's list, counted from 1. */
     public final int position;
 
     public final @Nullable MethodName method;

@@ -73,7 +73,7 @@ public final class FleetSpec {
             host = parts.group(3);
             port = parts.group(4) == null ? 6379 : Scalars.count(parts.group(4), 65_535);
             database = parts.group(5) == null || parts.group(5).isEmpty() ? 0 : Integer.parseInt(parts.group(5));
-            // With no colon it is all password, as redis-cli reads it.
+            // A login without a colon is a password with no user, as in redis-cli.
             String login = parts.group(2) == null ? "" : parts.group(2);
             int colon = login.indexOf(':');
             user = decode(login.substring(0, Math.max(0, colon)));

@@ -149,7 +149,7 @@ public final class RuleSpec {
     public final List<FallbackSpec> fallbacks;
     public final @Nullable RequiresSpec requires;
 
-    /** Equal for two rules that do the same. */
+    /** Its settings with the defaults filled in. A reload compares these to see whether the rule has changed. */
     public final Map<String, Object> effective;
 
     final Section section;
@@ -201,12 +201,14 @@ public final class RuleSpec {
         return names;
     }
 
-    /** A key that is written beside a preset no longer needs what the preset's own value did. */
+    /**
+     * Whether the user has replaced a preset's value, so that what the preset requires for that key no longer applies.
+     */
     private boolean isOverridden(Setting<?> setting) {
         return section.isInherited(REQUIRES) && !section.isInherited(setting);
     }
 
-    /** Empty if there is none, which has been reported. */
+    /** The written or the default name. Empty if there is neither, in which case an error has been reported. */
     private String readName(boolean methodsAreValid) {
         boolean hasMethods = methodsAreValid && section.has(METHOD);
         if (hasMethods && methods.isEmpty()) {
@@ -262,7 +264,7 @@ public final class RuleSpec {
         return entries;
     }
 
-    /** Commenting out the lines under it must not turn into failing every call. */
+    /** An empty {@code inject} would fail every call, which is not what someone who comments out its lines means. */
     private static Node refuseEmptyInject(Node inject) {
         if (inject.isNull()) {
             throw new InvalidValueException("has nothing under it; remove the key, or write \"inject: {rate: 100%}\"");

@@ -11,7 +11,7 @@ public final class Selector implements Comparable<Selector> {
     public final String rule;
     public final MethodPattern pattern;
 
-    /** A rule that is off still has its methods, so it can exempt them from a later, wider rule. */
+    /** A rule that is off still matches its methods, so it can exempt them from a later, wider rule. */
     public final boolean off;
 
     public final @Nullable RequiresSpec requires;
@@ -52,7 +52,7 @@ public final class Selector implements Comparable<Selector> {
         return new Selector(this, className);
     }
 
-    /** The one in the config: this, or the one that {@link #in} made it from. */
+    /** The selector as the config has it: this one, or the one that {@link #in} made it from. */
     public Selector asWritten() {
         return written == null ? this : written;
     }

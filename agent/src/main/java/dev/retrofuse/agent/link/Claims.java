@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that may have one woven method. For each class of receiver, the first that covers it gets it. */
+/** The rules that match one woven method. For each class of receiver, the first rule whose type fits applies. */
 final class Claims implements Binding.Source {
     private final WovenMethod method;
     private final List<Selector> selectors;
     private final List<@Nullable LiveRule> rules = new ArrayList<>();
 
-    /** Weak, like everything that the bridge's table can reach. */
+    /** Weak, because the bridge's table reaches this object and must not keep an app's class loader alive. */
     private volatile WeakReference<@Nullable Class<?>> staticOwner = new WeakReference<>(null);
 
     Claims(WovenMethod method, List<Selector> selectors, Map<String, LiveRule> byName) {

@@ -27,7 +27,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A rule under one config, with what it has inherited from its namesake in the last. It holds only names. */
+/**
+ * A rule of the current config, with the state that it took over from the rule of the same name before the reload. It
+ * holds no class of the app, so it cannot keep a class loader alive.
+ */
 final class LiveRule {
     final RuleSpec spec;
     final RuleStatus status;
@@ -113,7 +116,7 @@ final class LiveRule {
         return Arrays.asList(settings.identity(), spec.methods, spec.key).toString();
     }
 
-    /** Results are the app's objects, so they hang from the app's class and are collected with it. */
+    /** Cached results are the app's objects, so they are stored on the app's class and are collected with it. */
     private static final class Caches extends ClassValue<Map<String, ResultCache>> {
         /** The JVM drops a class value that is no longer used only now and then, so each cache is emptied by hand. */
         private final Set<ResultCache> made = Collections.newSetFromMap(new WeakHashMap<>());

@@ -108,7 +108,7 @@ final class Planner {
         return guard;
     }
 
-    /** What repeats a call or stands in for it, none of which suits a method that only prepares one. */
+    /** Links idempotency, fallbacks, retry, hedge and inject. None of them applies to a {@code set-up} method. */
     private void linkAnswers(@Nullable Timeout timeout, boolean behindProxy) {
         CacheSpec once = spec.idempotency;
         if (once != null) {

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The running rules and breakers. Each config replaces the last, and what has kept its name keeps its state. */
+/** The running rules and breakers. A reload replaces them, and one whose name is unchanged keeps its state. */
 public final class Rules {
     private final AgentRegistry registry;
     private final Scheduler scheduler;
@@ -51,7 +51,7 @@ public final class Rules {
         registry.setRules(statuses);
     }
 
-    /** Gives back what the rules hold, for an agent that is detached. */
+    /** Empties the rules' caches when the agent is detached. */
     public void stop() {
         byName.values().forEach(rule -> rule.retire(null));
     }
@@ -65,7 +65,7 @@ public final class Rules {
         return live == null ? null : live.status;
     }
 
-    /** What a woven method is to call. It loads no app class, so the transformer may ask for it. */
+    /** Makes the binding that a woven method calls. It loads no app class, so the transformer may call it. */
     public Binding bind(WovenMethod method, List<Selector> claims) {
         return new Binding(method, new Claims(method, claims, byName));
     }

@@ -31,7 +31,7 @@ public final class Errors {
         return count;
     }
 
-    /** Past this, looking for suggestions is wasted time. */
+    /** Whether further errors are only counted, so that a caller can skip the costly search for a suggestion. */
     public boolean isFull() {
         return count >= MAX_ERRORS;
     }
@@ -50,7 +50,7 @@ public final class Errors {
         return a.file.equals(b.file) ? Integer.compare(a.line, b.line) : a.file.compareTo(b.file);
     }
 
-    /** A message may hold a name from the file, or a parser's own words. The fix is at its end, so the middle is cut. */
+    /** Shortens a message that quotes a long name. It cuts the middle, because the advice comes at the end. */
     private static String shortLine(String message) {
         int half = MAX_LENGTH / 2;
         return Messages.visible(

@@ -12,7 +12,7 @@ public final class Messages {
         return '"' + visible(text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
     }
 
-    /** A misplaced URL may hold a password, and so may the tail of one that a comma has split. */
+    /** Hides what may be a password: the part before the "@" of a URL, or of a piece of one that a comma split off. */
     private static String withoutLogin(String text) {
         int at = text.lastIndexOf('@');
         if (at >= 0 && text.contains("://")) {

@@ -9,7 +9,7 @@ public final class Spelling {
 
     private Spelling() {}
 
-    /** The same for {@code reset-timeout}, {@code resetTimeout} and {@code reset_timeout}. */
+    /** A spelling that is the same for {@code reset-timeout}, {@code resetTimeout} and {@code reset_timeout}. */
     public static String fold(String word) {
         StringBuilder folded = new StringBuilder(word.length());
         for (int i = 0; i < word.length(); i++) {

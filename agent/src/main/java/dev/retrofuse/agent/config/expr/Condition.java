@@ -43,7 +43,7 @@ public final class Condition {
             try {
                 conditions.add(new Condition(ValuePath.parse(entry.key.trim(), ending), entry.value));
             } catch (InvalidValueException e) {
-                // A value that comes through an alias is above its key, where the path is not to be seen.
+                // An alias's value is defined earlier in the file. The key's line shows the path, so report that one.
                 Location value = e.locationOr(entry.location);
                 throw new InvalidValueException(
                         value.line > entry.location.line ? value : entry.location, String.valueOf(e.getMessage()));
@@ -90,7 +90,7 @@ public final class Condition {
         }
         double from = Double.parseDouble(range.group(1));
         if (range.group(2) == null) {
-            // As text where it is text, so that the SQL state 08001 is not 8001.
+            // Text is compared as text, so that the SQL state 08001 does not match 8001.
             return value ->
                     value instanceof Number ? ((Number) value).doubleValue() == from : text.equals(textOf(value));
         }

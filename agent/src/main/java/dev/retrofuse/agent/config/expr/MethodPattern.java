@@ -137,7 +137,7 @@ public final class MethodPattern {
         return matchesParameters(typeNames, typeNames);
     }
 
-    /** The same where each parameter's type has a second name, and either will do. */
+    /** Like {@link #matchesParameters(List)}, where each parameter's type has two names and either may match. */
     public boolean matchesParameters(List<String> typeNames, List<String> otherNames) {
         if (parameters == null) {
             return true;

@@ -22,7 +22,7 @@ public final class NamePattern {
         this.literals = literals;
     }
 
-    /** Only this name, whatever characters it has. */
+    /** A pattern that matches only this name, even if the name has a {@code *} in it. */
     static NamePattern exactly(String name) {
         return new NamePattern(name, dotted(name));
     }

@@ -53,7 +53,10 @@ public final class ValuePath {
         return start.lookingAt() && text.startsWith(".", start.end());
     }
 
-    /** @param ending {@code RESULT} or {@code EXCEPTION} where the call has ended in one, else null */
+    /**
+     * @param ending {@code RESULT} or {@code EXCEPTION} if the path may start at that outcome of the call; otherwise
+     * null
+     */
     public static ValuePath parse(String text, @Nullable Root ending) {
         Matcher start = START.matcher(text);
         if (!start.lookingAt() || (start.end() < text.length() && text.charAt(start.end()) != '.')) {

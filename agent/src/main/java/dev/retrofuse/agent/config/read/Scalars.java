@@ -41,7 +41,7 @@ public final class Scalars {
                 return count;
             }
         } catch (NumberFormatException notANumber) {
-            // Answered below, like a number out of range.
+            // Reported below, with the same message as a number that is out of range.
         }
         String range = most == Integer.MAX_VALUE ? "of at least 1" : "from 1 to " + most;
         throw new InvalidValueException("expected a whole number " + range + ", found " + quote(text));

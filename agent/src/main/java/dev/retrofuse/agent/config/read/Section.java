@@ -68,7 +68,7 @@ public final class Section {
         return UnknownKeys.explain(key, group, root);
     }
 
-    /** Takes the entries that the setting's value stands for, except those that are written here. */
+    /** Adds the entries that the setting's value names, such as a preset's. A key that is written here wins. */
     public void inherit(Setting<List<Node.Entry>> setting) {
         List<Node.Entry> inherited = find(setting);
         if (inherited != null) {
@@ -87,7 +87,7 @@ public final class Section {
         return inheritedKeys.contains(setting.name);
     }
 
-    /** Whether its value has been reported as wrong, in which case the default that replaced it needs no report. */
+    /** Whether its value has been reported as wrong. The default then stands in, and must not cause a second error. */
     public boolean isWrong(Setting<?> setting) {
         return wrong.contains(setting.name);
     }

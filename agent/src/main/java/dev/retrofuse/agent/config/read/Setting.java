@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Setting<T> {
     public final String name;
 
-    /** As it would be written in a file. */
+    /** The default as it would be written in a file; null if there is none. */
     public final @Nullable String defaultText;
 
     final ValueType<T> type;

@@ -45,7 +45,9 @@ public final class SettingGroup {
         return within(name);
     }
 
-    /** The type of a value that holds such mappings in a shape of its own, which the schema has under this name. */
+    /**
+     * The type of a value that wraps such mappings, as {@code breakers} does. The schema defines it under this name.
+     */
     public ValueType<Node> within(String typeName) {
         return new ValueType<>(typeName, Function.identity(), Collections.emptyList(), this, false);
     }

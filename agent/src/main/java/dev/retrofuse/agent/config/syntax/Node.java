@@ -47,7 +47,7 @@ public final class Node {
         return quoted;
     }
 
-    /** Nothing at all, or YAML's words for it. */
+    /** Whether it is empty, {@code ~} or {@code null}, without quotes. */
     public boolean isNull() {
         return isScalar() && !quoted && (raw().isEmpty() || raw().equals("~") || raw().equalsIgnoreCase("null"));
     }
@@ -70,7 +70,7 @@ public final class Node {
         return text;
     }
 
-    /** One value stands for a list of one, and nothing for an empty list. */
+    /** The items of a list. A single value counts as a list of one, and null as an empty list. */
     public List<Node> items() {
         if (content instanceof Node[]) {
             return Arrays.asList((Node[]) content);

@@ -18,7 +18,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Reads YAML as SnakeYAML's events, which have line numbers and guess no types. Explains common YAML errors. */
 final class YamlSyntax {
-    /** SnakeYAML takes quadratic time over one token, and a token that long needs a line that long. */
+    /** SnakeYAML's time grows with the square of a token's length. Limiting a line's length bounds that time. */
     private static final int MAX_LINE = 256 << 10;
 
     private YamlSyntax() {}

@@ -62,7 +62,7 @@ public final class OneShot {
         {"org.springframework.http.HttpEntity", "getBody"},
     };
 
-    /** Bodies that know: the type, the method to ask, and the answer that means only once. */
+    /** Request bodies that say whether they can be sent again: the type, the method to ask, and its answer if not. */
     private static final String[][] BODIES = {
         {"okhttp3.RequestBody", "isOneShot", "true"},
         {"org.apache.http.HttpEntity", "isRepeatable", "false"},
@@ -95,7 +95,9 @@ public final class OneShot {
         return type.isPrimitive() || type == String.class || Number.class.isAssignableFrom(type);
     }
 
-    /** Those among the arguments, in their arrays and the JDK's collections, and in an argument's own fields. */
+    /**
+     * The one-shot objects among the arguments, in their arrays and JDK collections, and in an argument's own fields.
+     */
     public static List<Object> among(@Nullable Object[] arguments) {
         List<Object> found = new ArrayList<>(0);
         for (Object argument : arguments) {
@@ -104,7 +106,7 @@ public final class OneShot {
         return found;
     }
 
-    /** Something that is equal for as long as nothing has been read or written; null if there is no telling. */
+    /** A value that changes when the object is read or written; null if that cannot be detected. */
     static @Nullable Object position(Object value) {
         try {
             if (value instanceof Buffer) {
@@ -149,7 +151,7 @@ public final class OneShot {
         try {
             items(value).stream().limit(MAX_ITEMS).forEach(item -> collect(item, depth + 1, found));
         } catch (RuntimeException changedMeanwhile) {
-            // Another thread is at work on the collection, so it is no list of things to send.
+            // Another thread is changing the collection, so it is shared state and not this call's payload.
         }
     }
 
@@ -191,7 +193,7 @@ public final class OneShot {
             question = method(type, known);
             onlyOnce = known == null ? "" : known[2];
             if (!oneShot && !ClassFiles.isJdk(type)) {
-                // A sink in a field is more often a log than the call's output.
+                // An output stream or writer in a field is more often a log than the call's output.
                 Fields.readable(type).stream()
                         .filter(field -> ClassFiles.isA(field.getType(), SOURCES::contains))
                         .forEach(field -> sources.add(new Fields.Reader(field)));

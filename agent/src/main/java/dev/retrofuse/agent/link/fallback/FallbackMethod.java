@@ -46,7 +46,7 @@ public final class FallbackMethod {
             choice = inClass(target.load(name.type), name.name);
         } else if (Placement.isEjbView(target.subject)
                 && Member.named(target.subject, name.name).isEmpty()) {
-            // A business interface's proxy lacks the bean's own methods, but a fallback is asked on the real bean.
+            // An EJB's proxy has only the business interface's methods, so the fallback is looked up on the real bean.
             choice = onReceiver(name.name, request -> request.self);
         } else {
             Overloads overloads = new Overloads(target.subject, name.name, target, false, target.method.isStatic());
@@ -129,7 +129,7 @@ public final class FallbackMethod {
                     return type.getDeclaredConstructor();
                 }
             } catch (NoSuchMethodException none) {
-                // Answered below, like an abstract class.
+                // Reported below, with the same message as an abstract class.
             }
             throw new LinkException(
                     "expected a static method, or a constructor without arguments, in " + type.getName());

@@ -111,7 +111,7 @@ final class Overloads {
         return (self, arguments) -> best.invoker.invoke(on, best.arguments(request.self, request.arguments, null));
     }
 
-    /** Of equally narrow causes that are all in the chain, the outermost decides. */
+    /** Whether an equally specific overload takes this cause. Among such overloads, the outermost cause decides. */
     private boolean suitsAnyAsNarrow(Overload overload, Throwable cause) {
         for (Overload other : fitting) {
             if (other.specificity == overload.specificity

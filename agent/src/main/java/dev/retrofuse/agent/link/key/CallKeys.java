@@ -51,7 +51,8 @@ public final class CallKeys {
 
     public static CacheKey forCache(CacheSpec cache, Target target) {
         PathReader[] readers = cache.isKeyedByAllArguments() ? null : readers(cache.key, target);
-        // While a blocking call runs, it is the method that changes the caller's collection, as it would each time.
+        // If the caller can run on during the call, it may change the key's collections, so they are compared again at
+        // the end. Otherwise only the method can change them, and it would do so on every call.
         boolean callerMovesOn = target.returned.isAsync() || target.spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON;
         Function<Call, @Nullable EntryKey> reader = call -> {
             List<@Nullable Object> parts = readers == null ? Arrays.asList(call.arguments) : read(readers, call);
@@ -103,12 +104,12 @@ public final class CallKeys {
         try {
             return unchanged.getAsBoolean();
         } catch (RuntimeException | StackOverflowError changing) {
-            // The same objects could be read when the call began.
+            // The objects were readable when the call began, so they must have changed.
             return false;
         }
     }
 
-    /** Null, and a problem on the rule, if the key's objects are beyond the agent. */
+    /** If the key's objects cannot be copied, reports a problem on the rule and returns null. */
     private static <T> @Nullable T surely(Target target, Supplier<T> work) {
         try {
             return work.get();

@@ -43,7 +43,7 @@ final class ClassShape {
 
     private ClassShape(Class<?> type) {
         boolean jdk = ClassFiles.isJdk(type);
-        // An app's class may be a comparator among other things, so only what it extends says anything.
+        // An app's class can implement Comparator or Path and still be mutable, so only its superclasses count.
         immutable = type == Object.class
                 || (Comparator.class.isAssignableFrom(type) && type.isSynthetic())
                 || ClassFiles.supertypes(type).stream()

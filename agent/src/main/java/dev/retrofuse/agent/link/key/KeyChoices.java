@@ -36,7 +36,7 @@ final class KeyChoices implements Guard.KeyReader {
             anyFits |= value == null;
         }
         if (!anyFits) {
-            // A plain reading says where each one breaks off.
+            // Reading each path in the ordinary way reports the step at which it fails.
             choices.forEach(choice -> choice.whole.read(self, arguments, null));
         }
         return null;

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What an array, collection or map in a key holds, and whether there is more to it than that. */
 final class KeyContainers {
-    /** Their fields are only storage and lazily made views, which differ between equal collections. */
+    /**
+     * Collection libraries whose fields are ignored: they hold only storage and lazy views, which differ between equal
+     * collections.
+     */
     private static final Pattern LIBRARIES = Pattern.compile(
             "(.+\\.)?com\\.google\\.(common\\.\\w+|protobuf)\\..+"
                     + "|(kotlin|kotlinx\\.collections|scala|clojure\\.lang|groovy\\.lang|io\\.vavr|it\\.unimi\\.dsi"
@@ -43,7 +46,7 @@ final class KeyContainers {
                 || (value.getClass().isArray() && !(value instanceof byte[]));
     }
 
-    /** Whether the class is known to stand for its contents alone. */
+    /** Whether two objects of this class are known to be the same key if their contents are. */
     static boolean isPlain(Class<?> type) {
         return PLAIN.get(type);
     }

@@ -25,14 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies an object in a cache's key, so that the app can go on to change its own. The copy is of the same class, so the
- * app's {@code equals} still says which keys are the same. That method also says what to copy: a field that it does not
- * miss is left out, however much hangs from it.
+ * app's {@code equals} still says which keys are the same. A field that {@code equals} ignores is set to null in the
+ * copy, so the objects behind it are neither copied nor kept.
  */
 final class KeyCopier {
     static final int MAX_DEPTH = 100;
     static final int MAX_OBJECTS = 50_000;
 
-    /** Lower, since such an object is often a service or a session, from which half the app can be reached. */
+    /**
+     * The limit for an object without {@code equals}. It is lower, since such an object is often a service or a
+     * session, from which much of the app can be reached.
+     */
     static final int MAX_WITHOUT_EQUALS = 1_000;
 
     /** The objects that a copy could not stand in for, since {@code equals} goes by their identity. */
@@ -72,7 +75,7 @@ final class KeyCopier {
         return copy;
     }
 
-    /** Field by field, asking {@code equals} at each step. */
+    /** Copies field by field, and calls {@code equals} after each to see whether the field matters. */
     private Object copyBean(Object bean) {
         Object started = inProgress.get(bean);
         if (started != null) {
@@ -103,7 +106,7 @@ final class KeyCopier {
         if (same(bean, copy)) {
             return;
         }
-        // The fields that are yet to be copied, and any that lead back here, need the bean whole meanwhile.
+        // Restore the field first: the content may refer back to this bean, and then compares all of it.
         field.write(copy, content);
         int sharedBefore = shared.size();
         Object sharing = copyGraph(content, false);
@@ -120,7 +123,7 @@ final class KeyCopier {
                 return;
             }
         } catch (LinkException notEverything) {
-            // What remains is to share it.
+            // It cannot be copied, so it is shared below.
         }
         field.write(copy, sharingWorks ? sharing : content);
         if (!sharingWorks) {
@@ -180,7 +183,7 @@ final class KeyCopier {
         } else if (!everything && !shape.internal && !ClassFiles.isJdk(value.getClass()) && !isContainer(value)) {
             copy = copyBean(value);
         } else if (!everything && !shape.internal && !isContainer(value) && !(value instanceof Optional)) {
-            // What the JDK's other values hold, such as a BitSet's words, is theirs alone.
+            // Other JDK values own what they hold, as a BitSet does its words, so all of it is copied.
             copy = copyGraph(value, true);
         } else {
             copy = shallowCopy(value);

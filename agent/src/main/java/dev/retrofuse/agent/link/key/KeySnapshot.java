@@ -29,7 +29,10 @@ final class KeySnapshot {
     /** A longer string or byte array is kept as its digest. */
     private static final int MAX_LENGTH = 512;
 
-    /** Says what a list was made from. The app has none of these, so no list of its own can be equal to that one. */
+    /**
+     * The first item of a list that stands for another value. The app cannot make a Tag, so none of its lists equals
+     * such a list.
+     */
     private enum Tag {
         TEXT_DIGEST,
         BYTES_DIGEST,
@@ -50,7 +53,7 @@ final class KeySnapshot {
     private final Set<Object> entered = Collections.newSetFromMap(new IdentityHashMap<>(4));
     private int budget = KeyCopier.MAX_WITHOUT_EQUALS;
 
-    /** @throws LinkException if it cannot be sure to */
+    /** @throws LinkException if the part cannot be captured reliably */
     @Nullable
     Object of(@Nullable Object part) {
         return snapshot(part, 0, value -> taken.computeIfAbsent(value, this::ofObject));
@@ -83,7 +86,7 @@ final class KeySnapshot {
         return value instanceof Set ? new LinkedHashSet<>(items) : items;
     }
 
-    /** Stands for the object itself, whatever it holds. */
+    /** A key that compares the object by identity and ignores its contents. */
     static Object identityOf(Object value) {
         return new Identity(value);
     }
@@ -101,7 +104,7 @@ final class KeySnapshot {
                     ? Arrays.asList(Tag.BYTES_DIGEST, digest(bytes))
                     : Arrays.asList(Tag.BYTES, ByteBuffer.wrap(bytes.clone()));
         } else if (value instanceof URL) {
-            // Its own equals looks the host up, and takes two sites on one address for the same.
+            // URL.equals resolves the host, and treats two sites on one IP address as equal.
             return Arrays.asList(Tag.URL, ofText(((URL) value).toExternalForm()));
         } else if (value instanceof Optional) {
             return Arrays.asList(Tag.OPTIONAL, snapshot(((Optional<?>) value).orElse(null), depth + 1, mutable));

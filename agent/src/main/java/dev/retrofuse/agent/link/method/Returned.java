@@ -119,7 +119,7 @@ public final class Returned {
         return null;
     }
 
-    /** A method whose result does the work later succeeds all through an outage. */
+    /** Warns if the result does its work later, since the method would then seem to succeed throughout an outage. */
     public void warnIfLazy(Target target) {
         Class<?> type = valueClass();
         String instead = isAsyncButNotFollowed() ? null : LazyResults.protectInstead(type);
@@ -164,7 +164,7 @@ public final class Returned {
                         && argumentsFit(wanted, fallback.genericReturn));
     }
 
-    /** Catches a {@code List<Long>} for a {@code List<String>}, which would fail later, in the app's own code. */
+    /** Refuses a {@code List<Long>} for a {@code List<String>}, which would fail later, in the app's own code. */
     private static boolean argumentsFit(Type wanted, Type given) {
         if (!(wanted instanceof ParameterizedType && given instanceof ParameterizedType)) {
             return true;

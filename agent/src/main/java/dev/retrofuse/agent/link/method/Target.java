@@ -73,7 +73,7 @@ public final class Target {
                 || method.exceptions.stream().anyMatch(declared -> declared.isAssignableFrom(exception));
     }
 
-    /** The object that paths and private fallbacks see. */
+    /** The object that paths and private fallbacks work on: for a Spring proxy, the bean behind it. */
     public @Nullable Object realSelf(@Nullable Object self) {
         return self != null && woven.onSpringProxy ? SpringProxies.unwrap(self) : self;
     }

@@ -95,7 +95,7 @@ public final class AppExceptions implements OwnExceptions {
     }
 
     private Throwable create(String className, @Nullable Object... arguments) {
-        // A JDK class serves every app in the JVM, so there the caller decides, and nothing is remembered.
+        // A JDK class is shared by every app in the JVM, so the type is looked up for each caller and not cached.
         Class<?> type = ClassFiles.isJdk(target.subject)
                 ? seenByApp(className)
                 : types.computeIfAbsent(className, this::seenByApp);
@@ -114,7 +114,7 @@ public final class AppExceptions implements OwnExceptions {
             try {
                 return Class.forName(className, false, loader);
             } catch (ClassNotFoundException notThere) {
-                // An app that cannot see the API gets the next copy, as a plain RuntimeException to it.
+                // Try the next loader. An app that cannot see the API can still catch a RuntimeException.
             }
         }
         throw new IllegalStateException("the agent lacks " + className);

@@ -110,7 +110,7 @@ public final class ExceptionMaker {
                         "expected " + what + " that takes a message, a cause, both or nothing" + hint));
     }
 
-    /** The more of the two that it takes, the better; negative if it wants anything else. */
+    /** Ranks a constructor or factory: higher if it takes a message and a cause, negative if it needs anything else. */
     private static int rank(Executable way, boolean withCause) {
         int messages = 0;
         int causes = 0;

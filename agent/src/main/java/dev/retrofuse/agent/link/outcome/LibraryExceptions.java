@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class LibraryExceptions {
     private LibraryExceptions() {}
 
-    /** Null for a type that its constructors must serve. */
+    /** Null if the type is not one of these, and is to be built with an ordinary constructor. */
     static ExceptionMaker.@Nullable Recipe recipeFor(Class<?> type) {
         switch (type.getName()) {
             case "java.sql.SQLTransientConnectionException":

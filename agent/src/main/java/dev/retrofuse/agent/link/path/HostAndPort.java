@@ -5,7 +5,10 @@ import java.net.URL;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The path step {@code hostAndPort}. Unlike {@code host} it reads {@code my_svc}, and unlike {@code authority} it is no secret. */
+/**
+ * The path step {@code hostAndPort}. {@code URI.getHost} is null for a name such as {@code my_svc}, and {@code
+ * getAuthority} may include a password.
+ */
 final class HostAndPort {
     static final String STEP = "hostAndPort";
 

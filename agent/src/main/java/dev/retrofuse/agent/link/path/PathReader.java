@@ -81,7 +81,7 @@ public final class PathReader {
         return type;
     }
 
-    /** Once only, since the message of what a getter throws may differ each time. */
+    /** Reports only the first failure, since the message of what a getter throws may differ each time. */
     public void report(Throwable broken) {
         if (broken instanceof InterruptedException) {
             Thread.currentThread().interrupt();
@@ -95,7 +95,10 @@ public final class PathReader {
         }
     }
 
-    /** Arguments come and go, whereas the object that this or a bean reaches may well be the same each time. */
+    /**
+     * Whether the path reads an argument. That is likely a new object in each call, unlike one that {@code this} or a
+     * bean holds.
+     */
     public boolean startsAtArgument() {
         return path.root == ValuePath.Root.ARGS;
     }

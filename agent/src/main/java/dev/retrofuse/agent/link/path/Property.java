@@ -31,7 +31,7 @@ public final class Property {
     final String name;
     private final boolean isHostAndPort;
 
-    /** Each handle refers only to the class that it hangs from, so none pins an app's loader. */
+    /** Each handle refers only to the class that it is stored on, so none keeps another class loader alive. */
     private final ClassValue<Optional<MethodHandle>> readers = new ClassValue<Optional<MethodHandle>>() {
         @Override
         protected Optional<MethodHandle> computeValue(Class<?> type) {
@@ -75,7 +75,9 @@ public final class Property {
         throw missingIn(owner.getClass());
     }
 
-    /** Whether {@link #read} would find something to read, which is far cheaper to ask than to be told that it did not. */
+    /**
+     * Whether {@link #read} would find the property. This is far cheaper than the exception that it throws otherwise.
+     */
     public boolean isIn(Object owner) {
         if (owner instanceof Map
                 || isBuiltInFor(owner.getClass())
@@ -132,7 +134,7 @@ public final class Property {
         if (type.isArray() && name.equals("length")) {
             return lookup.findStatic(Array.class, "getLength", MethodType.methodType(int.class, Object.class));
         }
-        // A proxy's own fields are empty, and a map's innards must not pass for its keys.
+        // A proxy's own fields are empty, and a map's private fields must not be mistaken for its keys.
         boolean publicOnly = Map.class.isAssignableFrom(type) || SpringProxies.isProxy(type);
         Member getter = getter(type);
         if (getter != null

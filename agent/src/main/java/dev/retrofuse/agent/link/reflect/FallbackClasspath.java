@@ -20,7 +20,9 @@ public final class FallbackClasspath {
     private final List<Path> entries;
     private final List<Long> modified;
 
-    /** Weak on both sides: the guards that use a loader keep it alive, and it keeps its parent alive. */
+    /**
+     * Keys and values are both weak, since each value refers to its key. The guards that use a loader keep it alive.
+     */
     private final Map<ClassLoader, WeakReference<ClassLoader>> loaders = new WeakHashMap<>();
 
     private FallbackClasspath(List<Path> entries, List<Long> modified) {

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.link.reflect;
 
-/** A name in the config does not fit the app. The message says what was expected and what was found. */
+/** Something in the config does not fit the app's classes. The message says what was expected and what was found. */
 public final class LinkException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -65,7 +65,9 @@ public final class Member {
         return new ArrayList<>(byParameters.values());
     }
 
-    /** The same for code in the caller, whose private methods no subclass can override. */
+    /**
+     * Like {@link #named(Class, String)}, as code in the caller sees them: its private methods win over a subclass's.
+     */
     public static List<Member> named(Class<?> type, String name, Class<?> caller) {
         List<Member> members = named(type, name);
         if (members.isEmpty()) {
@@ -94,7 +96,7 @@ public final class Member {
         return members;
     }
 
-    /** For suggestions, so a class that reflection cannot read just has none. */
+    /** The names of the type's methods. They are only for suggestions, so a class that cannot be read is skipped. */
     public static Set<String> allNames(Class<?> type) {
         Set<String> names = new TreeSet<>();
         for (Class<?> supertype : ClassFiles.supertypes(type)) {

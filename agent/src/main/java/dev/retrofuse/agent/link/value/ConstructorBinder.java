@@ -85,7 +85,10 @@ final class ConstructorBinder {
         return stale;
     }
 
-    /** As {@code this.price = price * 100} does. The field is then set afterwards, to be what was written. */
+    /**
+     * Whether it changes the value, as {@code this.price = price * 100} does. The field is then set afterwards to what
+     * was written.
+     */
     private boolean changes(int parameter, String name) {
         Field field = setters.bareField(name);
         return field != null
@@ -94,7 +97,7 @@ final class ConstructorBinder {
                 && !type.isRecordType();
     }
 
-    /** As {@code this.amount = new BigDecimal(amount)} does. */
+    /** Whether it converts a written value to another type, as {@code this.amount = new BigDecimal(amount)} does. */
     boolean convertsWhatIsWritten() {
         return taken.values().stream().anyMatch(flow.computed::contains);
     }

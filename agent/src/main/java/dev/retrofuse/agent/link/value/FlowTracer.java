@@ -270,7 +270,7 @@ final class FlowTracer extends MethodVisitor implements Opcodes {
         }
     }
 
-    /** Something has been put into the object. */
+    /** Notes that a value from this source has been put into the container. */
     private void absorb(Operand container, int source) {
         if (container.field != null) {
             assign(container.field, source);

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Reads a {@code value}'s numbers, and refuses any that the type would round or wrap. */
 final class Numbers {
-    /** {@code 07} means the same to everyone, but {@code 010} may be octal and {@code 01234} a postcode. */
+    /** Allows {@code 07} but not {@code 010} or {@code 01234}, which may be meant as octal or as a postcode. */
     private static final String DIGITS = "(0?\\d|[1-9]\\d*)";
 
     private static final Pattern WHOLE = Pattern.compile("[-+]?" + DIGITS);

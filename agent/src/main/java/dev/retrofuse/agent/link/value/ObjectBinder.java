@@ -25,7 +25,10 @@ import java.util.stream.Stream;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one of the app's objects whole: by a constructor or builder, unless every field that those set is written. */
+/**
+ * Makes one of the app's objects. It uses a constructor or builder, unless the config gives every field that those
+ * would set.
+ */
 final class ObjectBinder {
     /** What a constructor may take a single value as, best first. Text is first tried as text. */
     private static final List<Class<?>> SCALARS = Arrays.asList(
@@ -149,7 +152,7 @@ final class ObjectBinder {
         return hidden || call.leavesFinalFields() || call.mayLeaveStaleFields() ? Way.HIDDEN_BEAN : Way.BEAN;
     }
 
-    /** If none fits, the first one's reason is the one to give. */
+    /** The first candidate's recipe that fits. If none does, the first candidate's error is thrown. */
     private static Recipe firstThatFits(Stream<Supplier<Recipe>> candidates, String ifThereAreNone) {
         InvalidValueException first = null;
         for (Supplier<Recipe> candidate : candidates.collect(Collectors.toList())) {
