@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The classes that CDI, EJB and similar containers generate, by name. None of them can list its interceptors. */
 enum ContainerProxy {
-    /** Only finds the instance to call: Weld, Quarkus and OpenWebBeans. */
-    CLIENT_PROXY("_WeldClientProxy|_Weld\\$EnterpriseProxy\\$|_ClientProxy$|\\$\\$OwbNormalScopeProxy"),
+    /** Only finds the instance or the decorator to call: Weld, Quarkus and OpenWebBeans. */
+    CLIENT_PROXY("_WeldClientProxy|_Weld\\$(Enterprise)?Proxy\\$|_ClientProxy$|\\$\\$OwbNormalScopeProxy"),
     /** Is the bean itself, and runs its decorators and the interceptors that its annotations name. */
     WELD_SUBCLASS("_WeldSubclass"),
     /** May run code that no annotation shows: Quarkus, OpenWebBeans, Guice and Micronaut. */

@@ -309,7 +309,8 @@ public final class Attempt extends Execution {
     }
 
     private Outcome returned(@Nullable Object value) {
-        return returned(value, isOfBody() ? call.method.classifier.whyBad(call.self, call.arguments, value) : null);
+        return returned(
+                value, isOfBody() ? call.method.classifier.whyBad(scope, call.self, call.arguments, value) : null);
     }
 
     private void sourceEnded(Supplier<Outcome> ending) {

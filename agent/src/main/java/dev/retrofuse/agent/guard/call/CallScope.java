@@ -49,8 +49,12 @@ public final class CallScope {
 
     /** Shares the permit of an outer call on the same breaker, or else asks that breaker. */
     Admission.Decision admit(Gate gate, AdmissionMode mode, boolean mayQueue) {
+        if (mode == AdmissionMode.UNCOUNTED) {
+            // Its key is to get no breaker for a call that nothing will count.
+            return admission.acquire(gate, gate.breaker, mode, false);
+        }
         Breaker breaker = gate.breakerFor(key);
-        for (CallScope scope = outer; scope != null && mode != AdmissionMode.UNCOUNTED; scope = scope.outer) {
+        for (CallScope scope = outer; scope != null; scope = scope.outer) {
             if (scope.admission.isOn(breaker) && admission.join(scope.admission)) {
                 return Admission.Decision.ADMITTED;
             }

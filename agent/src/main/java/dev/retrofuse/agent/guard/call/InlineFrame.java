@@ -89,15 +89,15 @@ public final class InlineFrame extends Frame {
         Call call;
         try {
             pipeline = requireNonNull(route).pipelines.apply(self);
+            CallScope ended = requireNonNull(own);
             boolean returned = !skipsBody && thrown == null;
-            String whyBad = returned ? pipeline.method.classifier.whyBad(self, arguments, result) : null;
+            String whyBad = returned ? pipeline.method.classifier.whyBad(ended, self, arguments, result) : null;
             if (returned && succeeds(whyBad)) {
                 return UNTOUCHED;
             }
             if (fault != null) {
                 throw fault;
             }
-            CallScope ended = requireNonNull(own);
             scope = ended.outer;
             call = new Call(pipeline.method, self, arguments, ended.key, ended.outer);
             promote(call, result, whyBad, thrown);

@@ -40,11 +40,22 @@ public final class OutcomeClassifier {
         return badResults != null;
     }
 
-    /** Null unless the body's result matches {@code record-results}. */
+    /**
+     * Null unless the body's result matches {@code record-results}. The result's getters run as the app's code and as part
+     * of the attempt, since a response may do its real work only when it is asked for its status.
+     */
     @Nullable
-    String whyBad(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object result) {
+    String whyBad(CallScope attempt, @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result) {
+        if (badResults == null) {
+            return null;
+        }
         try {
-            return badResults == null ? null : badResults.whyBad(self, arguments, result);
+            Frame frame = Frame.enterApp(attempt, null);
+            try {
+                return badResults.whyBad(self, arguments, result);
+            } finally {
+                frame.running = false;
+            }
         } catch (RuntimeException | Error fault) {
             Log.fault("matching record-results", fault);
             return null;
