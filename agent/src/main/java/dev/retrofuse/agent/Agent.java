@@ -1,19 +1,24 @@
 package dev.retrofuse.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.config.Mode;
+import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.guard.timeout.SocketWatch;
 import dev.retrofuse.agent.http.HttpLifecycle;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
 import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
+import dev.retrofuse.agent.weave.SocketHook;
 import dev.retrofuse.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -32,6 +37,7 @@ final class Agent implements Weaver.Linker {
     private final AgentRegistry registry;
     private final Rules rules;
     private final Weaver weaver;
+    private final SocketHook sockets;
     private final JmxLifecycle jmx;
     private final HttpLifecycle http;
     private final FleetLifecycle fleet;
@@ -48,6 +54,7 @@ final class Agent implements Weaver.Linker {
             rules.addListener(event -> Log.debug(event.toString()));
         }
         weaver = new Weaver(instrumentation, this, registry.threads("retrofuse-weaver"));
+        sockets = new SocketHook(instrumentation, SocketWatch::begin);
         jmx = new JmxLifecycle(registry, instrumentation);
         http = new HttpLifecycle(registry);
         fleet = new FleetLifecycle(registry);
@@ -87,6 +94,7 @@ final class Agent implements Weaver.Linker {
                 // Not a method reference, which would load the class here, outside the try.
                 () -> ApiService.withdraw(),
                 weaver::stop,
+                sockets::remove,
                 rules::stop)) {
             try {
                 step.run();
@@ -120,6 +128,7 @@ final class Agent implements Weaver.Linker {
 
     private Config apply(Config config) {
         rules.apply(config);
+        hookSockets(config);
         weaver.apply(Selector.allOf(config.rules));
         jmx.refresh();
         if (config.http == null) {
@@ -129,6 +138,25 @@ final class Agent implements Weaver.Linker {
         }
         fleet.apply(config.fleet);
         return config;
+    }
+
+    /** Keeps the JDK's socket classes woven only while some rule may close a socket. */
+    private void hookSockets(Config config) {
+        boolean wanted = false;
+        for (RuleSpec rule : config.rules) {
+            if (rule.timeoutMode == RuleSpec.TimeoutMode.ABORT && rule.mode == Mode.ENFORCE) {
+                wanted = true;
+                String obstacle = sockets.install();
+                if (obstacle != null) {
+                    requireNonNull(rules.status(rule.name))
+                            .problem("timeout-mode: abort can only interrupt, since the JDK's socket classes cannot"
+                                    + " be woven: " + obstacle);
+                }
+            }
+        }
+        if (!wanted) {
+            sockets.remove();
+        }
     }
 
     private void onExit() {

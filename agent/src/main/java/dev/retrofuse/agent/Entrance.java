@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the launcher hands over. It must not name the bridge's types, since it is what puts them in place. */
 public final class Entrance {
-    /** Supertypes first. The build renames the first three, here as everywhere. */
+    /** Supertypes first. The build renames all but the last, here as everywhere. */
     private static final String[] BRIDGE = {
         "dev.retrofuse.agent.bridge.Orphan",
         "dev.retrofuse.agent.bridge.Activation",
         "dev.retrofuse.agent.bridge.Site",
+        "dev.retrofuse.agent.bridge.SocketOperation",
         "dev.retrofuse.agent.bridge.Bridge",
         "java.retrofuse.Bridge"
     };

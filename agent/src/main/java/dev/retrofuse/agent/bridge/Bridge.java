@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.bridge;
 
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ public final class Bridge {
     private static volatile @Nullable Site[] sites = new Site[64];
 
     private static volatile @Nullable Consumer<Object> platformServerUser;
+    private static volatile @Nullable BiFunction<Object, Integer, @Nullable SocketOperation> socketWatcher;
 
     private Bridge() {}
 
@@ -39,6 +41,17 @@ public final class Bridge {
         @Nullable Site[] table = id < sites.length ? sites : Arrays.copyOf(sites, id * 2);
         table[id] = site;
         sites = table;
+    }
+
+    /** @param watcher is given a socket and the kind of operation, and returns null if it has no interest in it */
+    public static void watchSockets(@Nullable BiFunction<Object, Integer, @Nullable SocketOperation> watcher) {
+        socketWatcher = watcher;
+    }
+
+    /** Called as one of the JDK's blocking socket methods starts. */
+    public static @Nullable SocketOperation beginSocketOperation(Object socket, int kind) {
+        BiFunction<Object, Integer, @Nullable SocketOperation> watcher = socketWatcher;
+        return watcher == null ? null : watcher.apply(socket, kind);
     }
 
     public static void awaitPlatformServer(@Nullable Consumer<Object> user) {

@@ -30,7 +30,8 @@ public final class RuleSpec {
     /** How a {@code timeout} frees the caller. */
     public enum TimeoutMode {
         INTERRUPT,
-        ABANDON
+        ABANDON,
+        ABORT
     }
 
     private static final ValueType<MethodPattern> METHODS =
@@ -95,8 +96,8 @@ public final class RuleSpec {
             "timeout-mode",
             Scalars.word("timeout-mode", TimeoutMode.class),
             "interrupt",
-            "interrupt keeps the call on the caller's thread. abandon runs it on a pool, and frees the"
-                    + " caller on time.");
+            "interrupt keeps the call on the caller's thread. abort does too, and also closes the socket"
+                    + " that the call is blocked on. abandon runs it on a pool, and frees the caller on time.");
     private static final Setting<Node> RETRY =
             SETTINGS.optional("retry", RetrySpec.SETTINGS.asType(), "Tries a failed call again.");
     private static final Setting<Node> HEDGE = SETTINGS.optional(

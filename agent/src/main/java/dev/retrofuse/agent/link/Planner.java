@@ -177,10 +177,12 @@ final class Planner {
             return null;
         }
         Timeout timeout = new Timeout(spec.timeout, rule.scheduler);
-        boolean abandons = abandons();
+        RuleSpec.TimeoutMode mode = timeoutMode();
         if (observing) {
             policies.add(timeout.observing());
-        } else if (abandons) {
+        } else if (mode == RuleSpec.TimeoutMode.ABORT) {
+            policies.add(timeout.aborting());
+        } else if (mode == RuleSpec.TimeoutMode.ABANDON) {
             policies.add(timeout.abandoning(rule.lasting("bodies on workers", AtomicInteger::new)));
         } else {
             policies.add(timeout.interrupting());
@@ -188,16 +190,24 @@ final class Planner {
         return timeout;
     }
 
-    private boolean abandons() {
-        boolean asked = spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON;
-        if (asked && Modifier.isSynchronized(target.woven.modifiers)) {
+    /** The rule's mode, or {@code interrupt} if that does not fit the method. */
+    private RuleSpec.TimeoutMode timeoutMode() {
+        if (spec.timeoutMode == RuleSpec.TimeoutMode.ABANDON && Modifier.isSynchronized(target.woven.modifiers)) {
             target.problem(
                     "timeout-mode",
                     "abandon is refused on synchronized " + target.woven
                             + ", whose worker would wait for the caller's own lock; interrupt is used instead");
-            return false;
+            return RuleSpec.TimeoutMode.INTERRUPT;
         }
-        return asked;
+        if (spec.timeoutMode == RuleSpec.TimeoutMode.ABORT
+                && (target.returned.isAsync() || target.returned.isAsyncButNotFollowed())) {
+            target.problem(
+                    "timeout-mode",
+                    "abort is refused on async " + target.woven
+                            + ", whose sockets are used by other threads; interrupt is used instead");
+            return RuleSpec.TimeoutMode.INTERRUPT;
+        }
+        return spec.timeoutMode;
     }
 
     private Retry retry(RetrySpec retry) {

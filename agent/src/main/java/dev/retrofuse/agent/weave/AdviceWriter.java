@@ -22,22 +22,27 @@ import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies {@link GuardAdvice} into methods. It describes each method to Byte Buddy from its descriptor alone, so weaving
+ * Copies advice into methods. It describes each method to Byte Buddy from its descriptor alone, so weaving
  * reads no other class file, and types that are absent do not matter.
  */
 final class AdviceWriter extends ClassVisitor {
-    private static final Advice ADVICE = Advice.withCustomMapping()
-            .bind(GuardAdvice.SiteId.class, (Advice.OffsetMapping) (type, method, assigner, arguments, sort) ->
-                    Advice.OffsetMapping.Target.ForStackManipulation.of(((Described) method).site))
+    /** Gives the advice the number that its method was listed with. */
+    static final Advice.OffsetMapping METHODS_NUMBER = (type, method, assigner, arguments, sort) ->
+            Advice.OffsetMapping.Target.ForStackManipulation.of(((Described) method).number);
+
+    private static final Advice GUARD = Advice.withCustomMapping()
+            .bind(GuardAdvice.SiteId.class, METHODS_NUMBER)
             .to(GuardAdvice.class);
 
-    private final Map<String, Integer> sites;
+    private final Advice advice;
+    private final Map<String, Integer> numbers;
     private final TypeDescription type;
     private final Implementation.Context context;
 
-    private AdviceWriter(ClassReader reader, ClassWriter writer, Map<String, Integer> sites) {
+    private AdviceWriter(ClassReader reader, ClassWriter writer, Advice advice, Map<String, Integer> numbers) {
         super(OpenedClassReader.ASM_API, writer);
-        this.sites = sites;
+        this.advice = advice;
+        this.numbers = numbers;
         this.type = describe(Type.getObjectType(reader.getClassName()));
         ClassFileVersion version = ClassFileVersion.ofMinorMajor(reader.readUnsignedShort(6));
         this.context = Implementation.Context.Disabled.Factory.INSTANCE.make(
@@ -51,11 +56,16 @@ final class AdviceWriter extends ClassVisitor {
                         : Implementation.Context.FrameGeneration.DISABLED);
     }
 
-    /** @param sites the site id of each method to weave, by its name and descriptor */
+    /** @param sites the site id of each method that gets {@link GuardAdvice}, by its name and descriptor */
     static byte[] weave(byte[] classFile, Map<String, Integer> sites) {
+        return weave(classFile, GUARD, sites);
+    }
+
+    /** @param numbers the methods to weave, by name and descriptor, each with its {@link #METHODS_NUMBER} */
+    static byte[] weave(byte[] classFile, Advice advice, Map<String, Integer> numbers) {
         ClassReader reader = OpenedClassReader.of(classFile, true);
         ClassWriter writer = new ClassWriter(reader, 0);
-        reader.accept(new AdviceWriter(reader, writer, sites), ClassReader.EXPAND_FRAMES);
+        reader.accept(new AdviceWriter(reader, writer, advice, numbers), ClassReader.EXPAND_FRAMES);
         return writer.toByteArray();
     }
 
@@ -63,12 +73,12 @@ final class AdviceWriter extends ClassVisitor {
     public MethodVisitor visitMethod(
             int access, String name, String descriptor, @Nullable String signature, String @Nullable [] exceptions) {
         MethodVisitor written = super.visitMethod(access, name, descriptor, signature, exceptions);
-        Integer site = sites.get(name + descriptor);
-        if (site == null) {
+        Integer number = numbers.get(name + descriptor);
+        if (number == null) {
             return written;
         }
-        Described method = new Described(type, access, name, descriptor, site);
-        return ADVICE.wrap(type, method, written, context, TypePool.Empty.INSTANCE, 0, ClassReader.EXPAND_FRAMES);
+        Described method = new Described(type, access, name, descriptor, number);
+        return advice.wrap(type, method, written, context, TypePool.Empty.INSTANCE, 0, ClassReader.EXPAND_FRAMES);
     }
 
     private static TypeDescription describe(Type type) {
@@ -95,9 +105,9 @@ final class AdviceWriter extends ClassVisitor {
     }
 
     private static final class Described extends MethodDescription.Latent {
-        final int site;
+        final int number;
 
-        Described(TypeDescription owner, int access, String name, String descriptor, int site) {
+        Described(TypeDescription owner, int access, String name, String descriptor, int number) {
             super(
                     owner,
                     new MethodDescription.Token(
@@ -105,7 +115,7 @@ final class AdviceWriter extends ClassVisitor {
                             access & 0xFFFF,
                             describe(Type.getReturnType(descriptor)).asGenericType(),
                             parameters(descriptor)));
-            this.site = site;
+            this.number = number;
         }
 
         private static TypeList.Generic parameters(String descriptor) {

@@ -12,9 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,7 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The preset names the JDK's own classes and messages, so each release is tried, with TLS and without. */
 class HttpUrlConnectionOnEachJdkIT {
-    static final String PASSWORD = "changeit";
     static final String APP = """
             import dev.retrofuse.*;
             import java.io.IOException;
@@ -65,13 +61,7 @@ class HttpUrlConnectionOnEachJdkIT {
     @BeforeAll
     static void compileTheAppAndMakeACertificate() throws Exception {
         classes = Sources.compile(folder.resolve("classes"), APP);
-        keys = folder.resolve("keys.jks");
-        List<String> command =
-                new ArrayList<>(List.of(Jvm.THIS_JDK.resolve("bin/keytool").toString()));
-        command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "SAN=ip:127.0.0.1"));
-        command.addAll(List.of(
-                "-storetype", "JKS", "-keystore", keys.toString(), "-storepass", PASSWORD, "-keypass", PASSWORD));
-        Child.start(command, folder, Map.of()).awaitExit().assertSucceeded();
+        keys = Keys.create(folder);
     }
 
     @ParameterizedTest
@@ -108,7 +98,7 @@ class HttpUrlConnectionOnEachJdkIT {
 
     static HttpsServer tls() throws GeneralSecurityException, IOException {
         KeyManagerFactory identity = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        identity.init(KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+        identity.init(KeyStore.getInstance(keys.toFile(), Keys.PASSWORD.toCharArray()), Keys.PASSWORD.toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(identity.getKeyManagers(), null, null);
         HttpsServer server = HttpsServer.create();

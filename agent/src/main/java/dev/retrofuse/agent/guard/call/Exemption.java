@@ -28,6 +28,10 @@ public final class Exemption {
         }
     }
 
+    public static boolean isAgentAtWork() {
+        return Frame.isInAgent();
+    }
+
     /** Runs the app's code from within the agent's, with the rules in force. */
     public static void asApp(Runnable work) {
         asApp(Frame.currentScope(), work);

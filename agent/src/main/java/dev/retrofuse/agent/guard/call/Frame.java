@@ -51,6 +51,12 @@ public abstract class Frame extends Activation {
         return frame;
     }
 
+    /** Whether the innermost thing that this thread is inside is the agent's own work. */
+    static boolean isInAgent() {
+        Frame innermost = ((Frame) firstFree()).outer;
+        return innermost != null && innermost.agentAtWork;
+    }
+
     /** The calls that this thread is inside. */
     public static @Nullable CallScope currentScope() {
         return firstFree().enclosingScope();

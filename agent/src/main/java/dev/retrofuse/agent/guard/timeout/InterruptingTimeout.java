@@ -9,13 +9,16 @@ import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.guard.concurrent.Wakeup;
+import java.util.function.Supplier;
 
 /** At the deadline, interrupts the thread if it is still in the body, and cancels an async value that is still to come. */
 final class InterruptingTimeout implements Policy<Attempt> {
     private final Timeout timeout;
+    private final Supplier<Interruption> interruptions;
 
-    InterruptingTimeout(Timeout timeout) {
+    InterruptingTimeout(Timeout timeout, Supplier<Interruption> interruptions) {
         this.timeout = timeout;
+        this.interruptions = interruptions;
     }
 
     @Override
@@ -25,8 +28,9 @@ final class InterruptingTimeout implements Policy<Attempt> {
 
     @Override
     public Pending<Outcome> apply(Attempt attempt, Step<Attempt> next) {
-        OwnInterrupt interrupt = new OwnInterrupt();
+        Interruption interrupt = interruptions.get();
         attempt.hold(interrupt);
+        interrupt.begin();
         Promise<Wakeup> timeUp = new Promise<>();
         TimeoutTask task = timeout.start(attempt, () -> {
             interrupt.send();

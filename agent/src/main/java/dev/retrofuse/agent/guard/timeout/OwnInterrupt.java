@@ -1,13 +1,11 @@
 package dev.retrofuse.agent.guard.timeout;
 
-import dev.retrofuse.agent.guard.concurrent.Lease;
-
 /**
  * The interrupt that one deadline may send to the thread that set it. A thread has a single flag and may be inside
  * several timeouts, so they share it: it is cleared when the last one that has expired is withdrawn, and only if it was
  * one of them that set it.
  */
-final class OwnInterrupt implements Lease {
+final class OwnInterrupt implements Interruption {
     /** How many expired deadlines have a claim on the thread's flag. It is also their lock. */
     private static final ThreadLocal<int[]> CLAIMS = ThreadLocal.withInitial(() -> new int[1]);
 
@@ -17,7 +15,8 @@ final class OwnInterrupt implements Lease {
     private boolean sent;
     private boolean foundInterrupted;
 
-    void send() {
+    @Override
+    public void send() {
         synchronized (claims) {
             if (!withdrawn) {
                 foundInterrupted = claims[0] == 0 && thread.isInterrupted();
@@ -30,11 +29,8 @@ final class OwnInterrupt implements Lease {
         }
     }
 
-    /**
-     * After this, no interrupt of its own is set or will come. True if somebody else's came first; one that comes after
-     * a deadline's cannot be told from it.
-     */
-    boolean withdraw() {
+    @Override
+    public boolean withdraw() {
         synchronized (claims) {
             boolean givesUpClaim = sent && !withdrawn;
             withdrawn = true;

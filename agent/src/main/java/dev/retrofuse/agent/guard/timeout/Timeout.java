@@ -7,8 +7,8 @@ import dev.retrofuse.agent.guard.call.Policy;
 import dev.retrofuse.agent.guard.call.Stage;
 import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
-import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Deadlines;
 import dev.retrofuse.internal.Durations;
 import dev.retrofuse.internal.Failure;
@@ -20,17 +20,22 @@ import org.jspecify.annotations.Nullable;
 /** Counts an attempt as failed at its deadline. Its policies differ in how they then free the caller. */
 public final class Timeout {
     private final Duration limit;
-    private final Clock clock;
+    private final Scheduler scheduler;
     private final Deadlines deadlines;
 
-    public Timeout(Duration limit, Clock clock) {
+    public Timeout(Duration limit, Scheduler scheduler) {
         this.limit = limit;
-        this.clock = clock;
-        this.deadlines = new Deadlines(clock, limit);
+        this.scheduler = scheduler;
+        this.deadlines = new Deadlines(scheduler, limit);
     }
 
     public Policy<Attempt> interrupting() {
-        return new InterruptingTimeout(this);
+        return new InterruptingTimeout(this, OwnInterrupt::new);
+    }
+
+    /** Interrupts, and also closes the socket that the body is blocked on. It is for blocking methods. */
+    public Policy<Attempt> aborting() {
+        return new InterruptingTimeout(this, () -> new SocketAbort(scheduler));
     }
 
     /** @param bodiesOnWorkers shared by all of a rule's methods, and across reloads */
@@ -83,7 +88,7 @@ public final class Timeout {
         attempt.hold(task);
         attempt.setDeadline(task::stop);
         try {
-            task.alarm = deadlines.set(clock.nanos(), task);
+            task.alarm = deadlines.set(scheduler.nanos(), task);
         } catch (VirtualMachineError noAlarm) {
             Log.fault("timing a call", noAlarm);
         }

@@ -1,4 +1,4 @@
-/** {@code timeout}, in both its modes. */
+/** {@code timeout}, in all its modes. */
 @NullMarked
 package dev.retrofuse.agent.guard.timeout;
 
