@@ -2,6 +2,7 @@ package dev.retrofuse.agent;
 
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
+import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.jvm.LastingLoop;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +68,8 @@ final class ConfigWatcher {
         while (!stopped) {
             try {
                 Thread.sleep(POLL_MILLIS);
+                // This thread is always there. In an idle app, no call or alarm would do it.
+                Orphans.releaseAll();
                 Object content = look();
                 unchanged = content.equals(previous) ? unchanged + 1 : 0;
                 previous = content;

@@ -51,7 +51,23 @@ public final class Rig implements Clock, OwnExceptions {
 
     /** @param bodies runs bodies in {@code abandon} mode */
     public Rig(Executor bodies) {
-        scheduler = new Scheduler(this, Runnable::run, bodies);
+        this(Runnable::run, bodies, Runnable::run);
+    }
+
+    /** @param timer runs each of the scheduler's alarms when it is due */
+    public Rig(Executor workers, Executor bodies, Executor timer) {
+        Clock timed = new Clock() {
+            @Override
+            public long nanos() {
+                return Rig.this.nanos();
+            }
+
+            @Override
+            public Alarm schedule(long delayNanos, Runnable task) {
+                return Rig.this.schedule(delayNanos, () -> timer.execute(task));
+            }
+        };
+        scheduler = new Scheduler(timed, workers, bodies);
     }
 
     public static BreakerConfig tuning(Consumer<Settings.Draft> choose) {

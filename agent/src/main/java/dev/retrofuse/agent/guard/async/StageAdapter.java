@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard.async;
 
 import dev.retrofuse.agent.guard.call.AsyncAdapter;
+import dev.retrofuse.agent.guard.call.AsyncSource;
 import dev.retrofuse.agent.guard.call.Attempt;
 import dev.retrofuse.agent.guard.call.Attribute;
 import dev.retrofuse.agent.guard.call.Call;
@@ -41,10 +42,13 @@ public final class StageAdapter implements AsyncAdapter {
         }
         CompletableFuture<@Nullable Object> result = futureLike(source);
         futures.result = result;
-        call.whenEnded(running, outcome -> deliver(call, outcome, result));
+        call.whenEnded(running, outcome -> {
+            futures.answered = true;
+            deliver(call, outcome, result);
+        });
         // Whether by cancel or by orTimeout, a caller that completes the future itself has stopped waiting.
         result.whenComplete((value, error) -> {
-            if (running.now() == null) {
+            if (!futures.answered && running.now() == null) {
                 if (!(error instanceof CancellationException)) {
                     futures.callersEnding = error == null
                             ? future -> future.complete(value)
@@ -63,22 +67,23 @@ public final class StageAdapter implements AsyncAdapter {
         }
         CompletionStage<?> source = (CompletionStage<?>) returned;
         Futures futures = FUTURES.require(attempt.call);
+        AsyncSource ending = attempt.source();
         source.whenComplete((value, error) -> {
             if (futures.callersEnding != null) {
-                attempt.sourceCancelled();
+                ending.cancelled();
             } else if (error == null) {
-                attempt.sourceGave(value, null);
+                ending.gave(value, null);
             } else {
-                attempt.sourceFailed(error);
+                ending.failed(error);
             }
         });
         if (attempt.isOfBody()) {
             futures.source = source;
-            futures.itsOutcome = attempt.sourceOutcome();
+            futures.itsOutcome = ending.outcome();
         }
         attempt.cancellation().onCancel(() -> {
             Exemption.asApp(() -> end(source, futures.callersEnding));
-            attempt.sourceCancelled();
+            ending.cancelled();
         });
         return true;
     }
@@ -160,6 +165,9 @@ public final class StageAdapter implements AsyncAdapter {
 
         /** What the caller was given. */
         volatile @Nullable CompletableFuture<?> result;
+
+        /** The agent has completed that, which after a fault it may do before the source has ended. */
+        volatile boolean answered;
 
         /** Null unless the source was complete when the body returned it. */
         volatile @Nullable Outcome itsOutcome;

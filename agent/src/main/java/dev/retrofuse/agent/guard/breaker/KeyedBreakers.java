@@ -6,6 +6,7 @@ import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Credentials;
 import dev.retrofuse.internal.StateMachine;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -32,10 +33,13 @@ final class KeyedBreakers {
     /** The keys in the order in which they are considered for eviction. */
     private final Deque<String> rotation = new ArrayDeque<>(0);
 
-    /** The rotation, the newcomers and {@link #retired} are guarded by this object's monitor. */
+    /** The rotation, the newcomers, {@link #retired} and {@link #adding} are guarded by this object's monitor. */
     private @Nullable Newcomers newcomers;
 
     private boolean retired;
+
+    /** A new breaker and its key, until both the registry and the table have it. A fault may come in between. */
+    private Map.@Nullable Entry<String, Breaker> adding;
 
     /** How many times a new key has met the full table. It is the clock by which use is compared. */
     private volatile long misses;
@@ -67,11 +71,13 @@ final class KeyedBreakers {
 
     /** Synchronized, so that a key which appears meanwhile cannot miss the command. */
     synchronized void commandAll(Consumer<StateMachine> command) {
+        finishAdding();
         command.accept(parent.machine);
         byKey.values().forEach(breaker -> command.accept(breaker.machine));
     }
 
     synchronized void followParent() {
+        finishAdding();
         byKey.values().forEach(breaker -> breaker.follow(parent));
         // Healthy ones go first, but a lowered max-keys holds even if open ones have to go too.
         for (boolean any : new boolean[] {false, true}) {
@@ -88,6 +94,7 @@ final class KeyedBreakers {
 
     synchronized void retire() {
         retired = true;
+        finishAdding();
         byKey.values().forEach(registry::remove);
     }
 
@@ -96,6 +103,7 @@ final class KeyedBreakers {
     }
 
     private synchronized Breaker add(String key, RuleStatus rule) {
+        finishAdding();
         Breaker present = byKey.get(key);
         if (present != null) {
             return present;
@@ -116,9 +124,18 @@ final class KeyedBreakers {
         Breaker created = new Breaker(parent, key);
         created.lastUsed = misses;
         rotation.add(key);
-        byKey.put(key, created);
-        registry.add(created);
+        adding = new SimpleImmutableEntry<>(key, created);
+        finishAdding();
         return created;
+    }
+
+    /** The table comes last, since a call that finds the breaker there does not come here. */
+    private void finishAdding() {
+        if (adding != null) {
+            registry.add(adding.getValue());
+            byKey.put(adding.getKey(), adding.getValue());
+            adding = null;
+        }
     }
 
     /** @param busySince a breaker that has not been used since then may go even if it has seen failures */

@@ -48,6 +48,11 @@ final class AdmissionQueue implements Runnable {
         long left = deadline - clock.nanos();
         signal = new Promise<>();
         Decision decision = attempt.admission().tryAgain(gate, left > 0 ? this : null);
+        if (attempt.released) {
+            // A fault has ended the attempt while it queued, so nobody else would give this back.
+            attempt.admission().release();
+            return Pending.of(Optional.of(Decision.QUEUED));
+        }
         if (decision != Decision.QUEUED) {
             return Pending.of(Optional.of(decision));
         }

@@ -13,7 +13,7 @@ public interface AsyncAdapter {
     Outcome present(Call call, Pipeline pipeline);
 
     /**
-     * Reports the end of what the body or a fallback returned to the attempt, and passes the attempt's cancellation on.
+     * Reports the end of what the body or a fallback returned to {@link Attempt#source}, and passes the attempt's cancellation on.
      *
      * @return false if it is a plain value, as a fallback's may be
      */

@@ -10,11 +10,9 @@ import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.breaker.Refusal;
 import dev.retrofuse.agent.guard.call.Outcome.Kind;
 import dev.retrofuse.agent.guard.concurrent.Pending;
-import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Causes;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Attempt extends Execution {
     public final Call call;
 
-    private final CallScope scope;
+    final CallScope scope;
 
     /** Null for the body. For a fallback, the cause that it was given, if it asked for one. */
     private final @Nullable Supplier<@Nullable Throwable> givenCause;
@@ -30,9 +28,15 @@ public final class Attempt extends Execution {
     /** False for an {@link Assembly}. */
     boolean followsResult = true;
 
+    /** What a queue gives it from now on must go straight back. */
+    volatile boolean released;
+
+    BooleanSupplier stopDeadline = () -> true;
+
+    @Nullable
+    AsyncSource source;
+
     private boolean counted = true;
-    private BooleanSupplier stopDeadline = () -> true;
-    private @Nullable Promise<Outcome> source;
 
     Attempt(Call call, CallScope scope, @Nullable Supplier<@Nullable Throwable> givenCause) {
         super(call.method);
@@ -121,46 +125,14 @@ public final class Attempt extends Execution {
         }
     }
 
-    /** For an adapter, like the four methods that follow. The first of them to be called decides. */
-    public void sourceGave(@Nullable Object value, @Nullable Consumer<Object> discardHook) {
-        sourceEnded(() -> returned(value).whenDiscarded(discardHook));
-    }
-
-    public void sourceFailed(Throwable thrown) {
-        sourceEnded(() -> threw(thrown));
-    }
-
-    public void sourceCancelled() {
-        sourceEnded(() -> Outcome.CALLER_GAVE_UP);
-    }
-
-    /** A stream has ended well, or was cancelled after it had given an item. */
-    public void streamEnded() {
-        sourceEnded(() -> Outcome.of(Kind.SUCCESS, null));
-    }
-
-    /** A stream has its first item, which ends its deadline and its probe. False if the deadline came first. */
-    public boolean streamResponded() {
-        if (!stopDeadline.getAsBoolean() && !call.method.gate.observing) {
-            return false;
-        }
-        call.emitted = true;
-        call.resume(admission().share()::responded);
-        return true;
-    }
-
-    /** Runs the app's code that is part of this attempt although the method has returned: a subscription. */
-    public void inside(Runnable work) {
-        Exemption.asApp(scope, work);
-    }
-
-    /** Runs the subscriber's code, which a source that emits at once calls from {@link #inside}, but is no part of it. */
-    public void outside(Runnable work) {
-        Exemption.asApp(Frame.currentScopeOutside(scope), work);
+    /** For an adapter, once it has been asked to follow what the body or fallback returned. */
+    public AsyncSource source() {
+        return requireNonNull(source);
     }
 
     @Override
     public void release() {
+        released = true;
         try {
             releaseLeases(0);
         } finally {
@@ -184,7 +156,7 @@ public final class Attempt extends Execution {
     }
 
     Outcome refused() {
-        call.refused = true;
+        call.history.refused = true;
         Refusal refusal = admission().refusal();
         Breaker breaker = admission().breaker();
         call.report("rejected", refusal);
@@ -194,6 +166,11 @@ public final class Attempt extends Execution {
                         ? own.circuitOpen(breaker.name(), breaker.retryAfter())
                         : own.rejected("breaker \"" + breaker.name() + "\" is at its " + refusal + " of "
                                 + breaker.describeSettings().get(refusal.toString())));
+    }
+
+    Outcome returned(@Nullable Object value) {
+        return returned(
+                value, isOfBody() ? call.method.classifier.whyBad(scope, call.self, call.arguments, value) : null);
     }
 
     Outcome returned(@Nullable Object value, @Nullable String whyBad) {
@@ -209,17 +186,15 @@ public final class Attempt extends Execution {
             if (outcome.kind != Kind.REJECTED) {
                 call.history.note(outcome, isOfBody());
             }
-            releaseLeases(0);
-            count(outcome);
+            try {
+                releaseLeases(0);
+            } finally {
+                count(outcome);
+            }
         } catch (RuntimeException | Error fault) {
             Log.fault("counting a call", fault);
         }
         return outcome;
-    }
-
-    /** Null unless it follows an async source, and that has ended. */
-    public @Nullable Outcome sourceOutcome() {
-        return source == null ? null : source.now();
     }
 
     /** Whether a fallback failed by itself, and the rejection in its exception is only the cause that it was given. */
@@ -270,7 +245,7 @@ public final class Attempt extends Execution {
             return follow(value);
         }
         if (isOfBody()) {
-            call.bodyStarted = true;
+            call.history.bodyStarted = true;
         }
         // Read after that write, so that the body does not run both here and in place of a call that was cut short.
         if (call.fault != null) {
@@ -286,7 +261,9 @@ public final class Attempt extends Execution {
         frame.running = false;
         frame.reinvoking = null;
         if (isOfBody()) {
-            call.noteBodyRan(value, thrown);
+            call.history.bodyValue = value;
+            call.history.bodyThrew = thrown;
+            call.history.bodyRan = true;
         }
         boolean owesAsyncValue = isOfBody() && !isBlocking();
         if (thrown != null) {
@@ -303,22 +280,8 @@ public final class Attempt extends Execution {
         if (adapter == null || value == null) {
             return returned(value);
         }
-        Promise<Outcome> ended = new Promise<>();
-        source = ended;
-        return adapter.follow(value, this) ? ended : returned(value);
-    }
-
-    private Outcome returned(@Nullable Object value) {
-        return returned(
-                value, isOfBody() ? call.method.classifier.whyBad(scope, call.self, call.arguments, value) : null);
-    }
-
-    private void sourceEnded(Supplier<Outcome> ending) {
-        call.resume(() -> {
-            Outcome outcome = ending.get();
-            if (!requireNonNull(source).complete(outcome)) {
-                outcome.discard();
-            }
-        });
+        AsyncSource followed = new AsyncSource(this);
+        source = followed;
+        return adapter.follow(value, this) ? followed.outcome : returned(value);
     }
 }

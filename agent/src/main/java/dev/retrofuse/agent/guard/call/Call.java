@@ -7,7 +7,6 @@ import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
-import dev.retrofuse.agent.guard.concurrent.Wakeup;
 import dev.retrofuse.agent.jvm.Log;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -46,18 +45,17 @@ public final class Call extends Execution {
 
     private @Nullable Outcome firstOutcome;
 
-    // For a fault that cuts the call short. They are plain values, which take no heap or stack to note.
     final Orphan orphan = new Orphan(this);
+
+    /** The agent's own fault that has cut the call short, if one has. */
     volatile @Nullable Throwable fault;
-    volatile boolean bodyStarted;
-    boolean refused;
-    private boolean bodyRan;
-    private @Nullable Object bodyValue;
-    private @Nullable Throwable bodyThrew;
+
+    /** What its steps ended in. */
+    @Nullable
+    Outcome ending;
 
     private boolean standInsForbidden;
     private boolean cachesForbidden;
-    private @Nullable Outcome ending;
     private volatile @Nullable Consumer<Outcome> onEnd;
 
     /** @param outer the calls that it is inside */
@@ -105,7 +103,7 @@ public final class Call extends Execution {
     }
 
     public boolean hasStartedBody() {
-        return bodyStarted;
+        return history.bodyStarted;
     }
 
     /** False if a fallback or a cache might bypass one of the app's access checks. */
@@ -191,6 +189,11 @@ public final class Call extends Execution {
     /** The same for a call that is running already. */
     public void whenEnded(Pending<Outcome> running, Consumer<Outcome> action) {
         onEnd = action;
+        if (fault != null) {
+            // It was cut short before there was anyone to tell.
+            release();
+            return;
+        }
         running.subscribe(this::end, thrown -> {
             throw new IllegalStateException("no policy could go on", thrown);
         });
@@ -227,8 +230,8 @@ public final class Call extends Execution {
     /** The same value, but whatever follows it runs on a worker, and never on the timer or in another call. */
     public <T> Pending<T> onWorker(Pending<T> pending) {
         Promise<T> moved = new Promise<>();
-        Executor workers = method.scheduler.workers();
-        pending.whenDone(value -> resume(() -> workers.execute(() -> resume(() -> moved.complete(value)))));
+        Runnable handOver = toWorker(() -> moved.complete(requireNonNull(pending.now())));
+        pending.whenDone(value -> handOver.run());
         return moved;
     }
 
@@ -236,13 +239,24 @@ public final class Call extends Execution {
     @Override
     public void release() {
         releaseAll();
+        wakeBlockedThread();
         Consumer<Outcome> action = onEnd;
         if (action != null) {
-            Outcome best = ending != null ? ending : current != null ? current.sourceOutcome() : null;
+            AsyncSource source = current == null ? null : current.source;
+            Outcome best = ending != null ? ending : source != null ? source.bestOutcome() : null;
             Outcome answer = best != null ? best : Outcome.threw(Outcome.Kind.CANCELLED, requireNonNull(fault));
-            method.scheduler.workers().execute(() -> resume(() -> action.accept(answer)));
+            Runnable deliver = () -> action.accept(answer);
+            method.scheduler.workers().execute(() -> resume(deliver));
             onEnd = null;
         }
+    }
+
+    /** Makes what will start the step on a worker. It allocates only within {@link #resume}, so no fault is missed. */
+    Runnable toWorker(Runnable step) {
+        Executor workers = method.scheduler.workers();
+        Runnable task = () -> resume(step);
+        Runnable submit = () -> workers.execute(task);
+        return () -> resume(submit);
     }
 
     @Override
@@ -255,39 +269,6 @@ public final class Call extends Execution {
         Outcome first = firstOutcome;
         firstOutcome = null;
         return first;
-    }
-
-    void noteBodyRan(@Nullable Object value, @Nullable Throwable thrown) {
-        bodyValue = value;
-        bodyThrew = thrown;
-        bodyRan = true;
-    }
-
-    /** A blocking call's outcome is there already, unless a fault has left its body on a worker. */
-    Outcome waitFor(Pending<Outcome> running) {
-        if (running.now() == null) {
-            Promise<Wakeup> ended = new Promise<>();
-            running.subscribe(outcome -> ended.complete(Wakeup.SIGNALLED), thrown -> ended.complete(Wakeup.SIGNALLED));
-            if (await(ended, FOREVER).now() == Wakeup.CANCELLED) {
-                return Outcome.CALLER_GAVE_UP;
-            }
-        }
-        return requireNonNull(running.now());
-    }
-
-    /** What the body gave, or gives now if it has not run and may. Otherwise there is only the fault to give. */
-    @Nullable
-    Object answerAfterFault() throws Throwable {
-        if (bodyRan && bodyThrew != null) {
-            throw bodyThrew;
-        }
-        if (bodyRan) {
-            return bodyValue;
-        }
-        if (bodyStarted || refused || ending != null || fault instanceof VirtualMachineError) {
-            throw requireNonNull(fault);
-        }
-        return invokeUnguarded();
     }
 
     private void end(Outcome outcome) {

@@ -28,6 +28,7 @@ public abstract class Execution implements Lease {
 
     private final @Nullable Cancellation cancellation;
     private List<Lease> leases = Collections.emptyList();
+    private volatile @Nullable Runnable blockedThread;
 
     Execution(ProtectedMethod method) {
         this.cancellation = method.adapter == null ? null : new Cancellation();
@@ -59,26 +60,14 @@ public abstract class Execution implements Lease {
      * thread meanwhile, and goes on on a worker.
      */
     public final Pending<Wakeup> await(Promise<Wakeup> signal, long nanos) {
-        if (nanos != FOREVER) {
-            Clock.Alarm alarm = call().method.scheduler.schedule(nanos, () -> signal.complete(Wakeup.TIME_UP));
-            signal.whenDone(wakeup -> alarm.cancel());
+        if (cancellation == null) {
+            return block(signal, nanos);
         }
-        if (cancellation != null) {
-            cancellation.onCancel(() -> signal.complete(Wakeup.CANCELLED));
-            return call().onWorker(signal);
-        }
-        // A future rather than a latch, since it lets a fork-join pool make up for the thread that waits.
-        CompletableFuture<Wakeup> woken = new CompletableFuture<>();
-        signal.whenDone(woken::complete);
-        try {
-            woken.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            signal.complete(Wakeup.CANCELLED);
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("it only ever completes normally", e);
-        }
-        return signal;
+        Promise<Wakeup> woken = new Promise<>();
+        Clock.Alarm alarm = watch(signal, nanos, call().toWorker(() -> woken.complete(requireNonNull(signal.now()))));
+        woken.whenDone(wakeup -> alarm.cancel());
+        cancellation.onCancel(() -> signal.complete(Wakeup.CANCELLED));
+        return woken;
     }
 
     public final Pending<Wakeup> pause(long nanos) {
@@ -96,5 +85,49 @@ public abstract class Execution implements Lease {
                 releaseLeases(from + 1);
             }
         }
+    }
+
+    /** For a fault on another thread, after which the signal may never come. */
+    final void wakeBlockedThread() {
+        Runnable wake = blockedThread;
+        if (wake != null) {
+            wake.run();
+        }
+    }
+
+    private Pending<Wakeup> block(Promise<Wakeup> signal, long nanos) {
+        // A future rather than a latch, since it lets a fork-join pool make up for the thread that waits.
+        CompletableFuture<Boolean> woken = new CompletableFuture<>();
+        Runnable wake = () -> woken.complete(true);
+        Clock.Alarm alarm = watch(signal, nanos, wake);
+        blockedThread = wake;
+        try {
+            if (call().fault == null) {
+                woken.get();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            signal.complete(Wakeup.CANCELLED);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("it only ever completes normally", e);
+        }
+        alarm.cancel();
+        if (signal.now() == null) {
+            throw new IllegalStateException("the call was cut short on another thread", call().fault);
+        }
+        return signal;
+    }
+
+    /** The alarm wakes the waiter even if the signal has come, since whoever sent it may have had no stack for that. */
+    private Clock.Alarm watch(Promise<Wakeup> signal, long nanos, Runnable wake) {
+        Runnable timeUp = () -> {
+            if (!signal.complete(Wakeup.TIME_UP)) {
+                wake.run();
+            }
+        };
+        Clock.Alarm alarm =
+                nanos == FOREVER ? Clock.Alarm.NONE : call().method.scheduler.schedule(nanos, timeUp);
+        signal.whenDone(wakeup -> wake.run());
+        return alarm;
     }
 }

@@ -11,6 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** How a call's attempts have ended so far, as far as that decides what its caller gets. */
 public final class History {
+    // For a fault that cuts the call short. They are plain fields, which take no heap or stack to write.
+    volatile boolean bodyStarted;
+    boolean refused;
+    boolean bodyRan;
+
+    @Nullable
+    Object bodyValue;
+
+    @Nullable
+    Throwable bodyThrew;
+
     private @Nullable Outcome lastRun;
     private @Nullable Outcome lastError;
     private List<Throwable> errors = Collections.emptyList();

@@ -129,7 +129,9 @@ public final class InlineFrame extends Frame {
         if (skipsBody) {
             call.resumeWith(first.refused());
         } else {
-            call.noteBodyRan(result, thrown);
+            call.history.bodyValue = result;
+            call.history.bodyThrew = thrown;
+            call.history.bodyRan = true;
             call.resumeWith(first.settle(thrown != null ? first.threw(thrown) : first.returned(result, whyBad)));
         }
         // Nothing is left unless settling met a fault.

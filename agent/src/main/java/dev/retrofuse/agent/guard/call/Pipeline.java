@@ -1,8 +1,12 @@
 package dev.retrofuse.agent.guard.call;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.retrofuse.agent.bridge.Orphan;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.Pending;
+import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.guard.concurrent.Wakeup;
 import dev.retrofuse.agent.jvm.Log;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,13 +55,15 @@ public final class Pipeline implements Step<Call> {
         try {
             frame = Frame.enterAgent();
             Orphans.releaseAll();
-            answer = method.adapter == null ? call.waitFor(call.run(this)) : method.adapter.present(call, this);
+            answer = method.adapter == null ? waitFor(call, call.run(this)) : method.adapter.present(call, this);
             if (answer.isValue()) {
                 return answer.value();
             }
             toThrow = call.exceptionOf(answer);
         } catch (Throwable fault) {
-            call.fault = fault;
+            if (call.fault == null) {
+                call.fault = fault;
+            }
             Orphan orphan = call.orphan;
             synchronized (Orphan.LOCK) {
                 if (!orphan.listed) {
@@ -76,7 +82,7 @@ public final class Pipeline implements Step<Call> {
         if (toThrow != null) {
             throw toThrow;
         }
-        return call.answerAfterFault();
+        return answerAfterFault(call);
     }
 
     @Override
@@ -96,6 +102,39 @@ public final class Pipeline implements Step<Call> {
             }
         }
         return true;
+    }
+
+    /** A blocking call's outcome is there already, unless a fault has left its body on a worker. */
+    private static Outcome waitFor(Call call, Pending<Outcome> running) {
+        if (running.now() == null) {
+            Promise<Wakeup> ended = new Promise<>();
+            running.subscribe(outcome -> ended.complete(Wakeup.SIGNALLED), thrown -> ended.complete(Wakeup.SIGNALLED));
+            if (call.await(ended, Execution.FOREVER).now() == Wakeup.CANCELLED) {
+                return Outcome.CALLER_GAVE_UP;
+            }
+        }
+        return requireNonNull(running.now());
+    }
+
+    /** What the steps or the body gave, or the body gives now if it has not run and may. Otherwise the fault. */
+    private static @Nullable Object answerAfterFault(Call call) throws Throwable {
+        History history = call.history;
+        if (call.ending != null && call.isBlocking() && call.ending.isValue()) {
+            return call.ending.value();
+        }
+        if (history.bodyRan && history.bodyThrew != null) {
+            throw history.bodyThrew;
+        }
+        if (history.bodyRan) {
+            return history.bodyValue;
+        }
+        if (history.bodyStarted
+                || history.refused
+                || call.ending != null
+                || call.fault instanceof VirtualMachineError) {
+            throw requireNonNull(call.fault);
+        }
+        return call.invokeUnguarded();
     }
 
     private Pending<Outcome> runAttempt(Call call) {

@@ -10,6 +10,7 @@ import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.retry.RepeatableArguments;
 import dev.retrofuse.agent.guard.retry.RetryBudget;
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Clock;
 import dev.retrofuse.internal.Deadlines;
 import java.time.Duration;
@@ -46,17 +47,28 @@ public final class Hedge implements Policy<Call> {
         Race race = new Race(call, next);
         call.hold(race);
         Executor workers = call.method.scheduler.workers();
-        race.alarm = delays.set(clock.nanos(), () -> workers.execute(() -> call.resume(() -> hedge(call, race))));
-        race.start(call.fork());
-        call.cancellation().onCancel(race::cancelAll);
+        Runnable hedge = () -> hedge(call, race);
+        try {
+            race.alarm = delays.set(clock.nanos(), () -> workers.execute(() -> call.resume(hedge)));
+            race.start(call.fork());
+            call.cancellation().onCancel(race::cancelAll);
+        } catch (RuntimeException | Error fault) {
+            race.skipped = true;
+            throw fault;
+        }
         return race.result;
     }
 
+    /** After a fault here, the first attempt is still there to answer. */
     private void hedge(Call call, Race race) {
-        if (race.isOpen() && !call.isPastRecovery() && isClosed(call) && budget.trySpend()) {
-            Call second = call.fork();
-            second.admitNextAttempt(AdmissionMode.IF_FREE);
-            race.start(second);
+        try {
+            if (race.isOpen() && !call.isPastRecovery() && isClosed(call) && budget.trySpend()) {
+                Call second = call.fork();
+                second.admitNextAttempt(AdmissionMode.IF_FREE);
+                race.start(second);
+            }
+        } catch (RuntimeException | Error fault) {
+            Log.fault("starting a hedge", fault);
         }
     }
 

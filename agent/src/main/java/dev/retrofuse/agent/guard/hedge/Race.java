@@ -8,6 +8,7 @@ import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Lease;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Race implements Lease {
     final Promise<Outcome> result = new Promise<>();
     volatile Clock.Alarm alarm = Clock.Alarm.NONE;
+
+    /** After a fault the call goes on without this policy, and so must get no hedge. */
+    volatile boolean skipped;
+
+    /** An attempt that a fault cut short as it started. A full stack lets it be noted, but not released. */
+    private volatile @Nullable Call cutShort;
 
     private final Call call;
     private final Step<Call> next;
@@ -34,7 +41,7 @@ final class Race implements Lease {
     }
 
     synchronized boolean isOpen() {
-        return !decided;
+        return !decided && !skipped;
     }
 
     void start(Call fork) {
@@ -46,21 +53,21 @@ final class Race implements Lease {
             isHedge = started++ > 0;
             running.add(fork);
         }
-        Pending<Outcome> attempt;
         try {
-            attempt = fork.run(next);
+            Pending<Outcome> attempt = fork.run(next);
+            Outcome atOnce = attempt.now();
+            if (isHedge && (atOnce == null || atOnce.kind != Outcome.Kind.REJECTED)) {
+                call.report("hedged", "attempt 2");
+            }
+            fork.whenEnded(attempt, outcome -> call.resume(() -> ended(fork, outcome)));
         } catch (RuntimeException | Error fault) {
-            fork.release();
-            synchronized (this) {
-                running.remove(fork);
+            cutShort = fork;
+            if (isHedge) {
+                fork.cancel();
+                ended(fork, Outcome.of(Outcome.Kind.REJECTED, null));
             }
             throw fault;
         }
-        Outcome atOnce = attempt.now();
-        if (isHedge && (atOnce == null || atOnce.kind != Outcome.Kind.REJECTED)) {
-            call.report("hedged", "attempt 2");
-        }
-        fork.whenEnded(attempt, outcome -> call.resume(() -> ended(fork, outcome)));
     }
 
     void cancelAll() {
@@ -78,6 +85,10 @@ final class Race implements Lease {
         }
         alarm.cancel();
         cancelAll();
+        Call unfinished = cutShort;
+        if (unfinished != null) {
+            unfinished.release();
+        }
     }
 
     private void ended(Call fork, Outcome outcome) {
@@ -104,12 +115,18 @@ final class Race implements Lease {
             }
             decided |= answer != null;
         }
-        if (unused != null) {
-            unused.discard();
+        try {
+            if (answer != null) {
+                release();
+                call.history.adopt(winner.history);
+            }
+            if (unused != null) {
+                unused.discard();
+            }
+        } catch (RuntimeException | Error fault) {
+            Log.fault("ending a hedged call", fault);
         }
         if (answer != null) {
-            release();
-            call.history.adopt(winner.history);
             result.complete(answer);
         }
     }

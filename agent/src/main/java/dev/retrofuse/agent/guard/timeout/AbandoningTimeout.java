@@ -44,7 +44,9 @@ final class AbandoningTimeout implements Policy<Attempt> {
     public Pending<Outcome> apply(Attempt attempt, Step<Attempt> next) {
         Call call = attempt.call;
         Promise<Outcome> ran = new Promise<>();
-        BodyOnWorker body = new BodyOnWorker(busy, () -> call.resume(() -> ran.completeWith(() -> next.run(attempt))));
+        // Made here, since on the worker a full heap would strike before the call could hear of it.
+        Runnable runBody = () -> ran.completeWith(() -> next.run(attempt));
+        BodyOnWorker body = new BodyOnWorker(busy, () -> call.resume(runBody));
         attempt.hold(body);
         Promise<Wakeup> ended = new Promise<>();
         TimeoutTask task = timeout.start(attempt, () -> ended.complete(Wakeup.TIME_UP));

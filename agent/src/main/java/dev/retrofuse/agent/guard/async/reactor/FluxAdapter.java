@@ -60,7 +60,7 @@ public final class FluxAdapter extends ReactorAdapter {
         }
         Source source = new Source(attempt, (Downstream) SUBSCRIBER.require(attempt.call));
         attempt.cancellation().onCancel(source::stop);
-        attempt.inside(() -> ((Publisher<?>) returned).subscribe(source));
+        attempt.source().inside(() -> ((Publisher<?>) returned).subscribe(source));
         return true;
     }
 
@@ -112,9 +112,9 @@ public final class FluxAdapter extends ReactorAdapter {
 
         void stop() {
             if (emitted) {
-                attempt.streamEnded();
+                attempt.source().streamEnded();
             } else {
-                attempt.sourceCancelled();
+                attempt.source().cancelled();
             }
             Exemption.asApp(this::cancel);
         }
@@ -133,9 +133,9 @@ public final class FluxAdapter extends ReactorAdapter {
 
         @Override
         protected void hookOnNext(Object item) {
-            if (emitted || attempt.streamResponded()) {
+            if (emitted || attempt.source().streamResponded()) {
                 emitted = true;
-                attempt.outside(() -> downstream.sink.next(item));
+                attempt.source().outside(() -> downstream.sink.next(item));
             } else {
                 Operators.onDiscard(item, downstream.context);
                 stop();
@@ -144,12 +144,12 @@ public final class FluxAdapter extends ReactorAdapter {
 
         @Override
         protected void hookOnComplete() {
-            attempt.streamEnded();
+            attempt.source().streamEnded();
         }
 
         @Override
         protected void hookOnError(Throwable error) {
-            attempt.sourceFailed(error);
+            attempt.source().failed(error);
         }
     }
 }

@@ -46,10 +46,10 @@ public final class MonoAdapter extends ReactorAdapter {
         }
         Source source = new Source(attempt);
         attempt.cancellation().onCancel(() -> {
-            attempt.sourceCancelled();
+            attempt.source().cancelled();
             Exemption.asApp(source::cancel);
         });
-        attempt.inside(() -> ((Mono<?>) returned).subscribe(source));
+        attempt.source().inside(() -> ((Mono<?>) returned).subscribe(source));
         return true;
     }
 
@@ -69,19 +69,19 @@ public final class MonoAdapter extends ReactorAdapter {
 
         @Override
         protected void hookOnNext(Object value) {
-            attempt.sourceGave(value, unused -> Operators.onDiscard(unused, context));
+            attempt.source().gave(value, unused -> Operators.onDiscard(unused, context));
         }
 
         @Override
         protected void hookOnComplete() {
-            if (attempt.sourceOutcome() == null) {
-                attempt.sourceGave(null, null);
+            if (attempt.source().outcome() == null) {
+                attempt.source().gave(null, null);
             }
         }
 
         @Override
         protected void hookOnError(Throwable error) {
-            attempt.sourceFailed(error);
+            attempt.source().failed(error);
         }
     }
 }
