@@ -11,7 +11,10 @@ public final class Settings {
 
     private static final int MAX_WINDOW_CALLS = 1_000_000;
 
-    /** Zero when only the failure rate opens the breaker. */
+    /** Whether the agent decides when it opens and closes, through {@link StateMachine#steer}. */
+    public final boolean auto;
+
+    /** Zero when failures in a row do not open the breaker. */
     public final int threshold;
 
     public final Duration resetTimeout;
@@ -29,7 +32,8 @@ public final class Settings {
 
     public Settings(Draft draft) {
         failureRate = draft.failureRate == null ? 0 : draft.failureRate;
-        threshold = draft.threshold != null ? positive("threshold", draft.threshold) : failureRate > 0 ? 0 : 5;
+        auto = draft.auto;
+        threshold = draft.threshold != null ? positive("threshold", draft.threshold) : auto || failureRate > 0 ? 0 : 5;
         resetTimeout = inRange("resetTimeout", draft.resetTimeout, Duration.ZERO);
         maxResetTimeout =
                 draft.maxResetTimeout == null ? null : inRange("maxResetTimeout", draft.maxResetTimeout, resetTimeout);
@@ -78,6 +82,7 @@ public final class Settings {
 
     /** Settings while they are being chosen. Null means not set. */
     public static final class Draft {
+        public boolean auto;
         public @Nullable Integer threshold;
         public Duration resetTimeout = Duration.ofSeconds(60);
         public @Nullable Duration maxResetTimeout;

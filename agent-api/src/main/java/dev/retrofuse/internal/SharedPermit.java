@@ -55,6 +55,7 @@ public class SharedPermit implements Permit {
     /** A stream has given its first item: it was not slow, and if it was a probe then the probe is over. */
     public final void responded() {
         slowCall.cancel();
+        onResponse();
         if (permit instanceof HalfOpen.Probe && (WORD.getAndUpdate(this, old -> old | COUNTED) & COUNTED) == 0) {
             permit.succeeded();
         }
@@ -87,8 +88,11 @@ public class SharedPermit implements Permit {
         }
     }
 
-    /** Frees whatever else the call held. It neither failed nor succeeded if it was ignored or released. */
-    protected void ended(boolean failed, boolean succeeded) {}
+    /** Frees whatever else the call held. */
+    protected void ended(Ending ending) {}
+
+    /** Runs when a stream has given its first item. */
+    protected void onResponse() {}
 
     final void watch(Clock.Alarm slowCall) {
         this.slowCall = slowCall;
@@ -117,13 +121,23 @@ public class SharedPermit implements Permit {
     public final void finish() {
         int outcomes = word;
         slowCall.cancel();
-        ended((outcomes & FAILED) != 0, (outcomes & (FAILED | SUCCEEDED)) == SUCCEEDED);
+        ended(endingOf(outcomes));
         if (uncounted) {
             uncounted = false;
             settle(outcomes);
         }
         permit.release();
         passOnIfDropped();
+    }
+
+    private static Ending endingOf(int outcomes) {
+        if ((outcomes & FAILED) != 0) {
+            return Ending.FAILED;
+        }
+        if ((outcomes & SUCCEEDED) != 0) {
+            return Ending.SUCCEEDED;
+        }
+        return (outcomes & IGNORED) != 0 ? Ending.IGNORED : Ending.RELEASED;
     }
 
     private void settle(int outcomes) {

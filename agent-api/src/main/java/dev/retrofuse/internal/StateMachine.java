@@ -165,7 +165,15 @@ public final class StateMachine implements Circuit {
     public void openForFleet(String detail) {
         State current = state;
         if (current instanceof Closed) {
-            move(current, new Open(this, current.consecutiveFailures(), 0), Trigger.FLEET, detail);
+            move(current, stateOf(CircuitState.OPEN, current), Trigger.FLEET, detail);
+        }
+    }
+
+    /** Moves an auto breaker, unless it is forced or no longer in the state that the decision was made for. */
+    public void steer(CircuitState from, CircuitState to, Trigger trigger, String detail) {
+        State current = state;
+        if (settings.auto && current.kind() == from && !(current instanceof Forced)) {
+            move(current, stateOf(to, current), trigger, detail);
         }
     }
 
@@ -216,7 +224,23 @@ public final class StateMachine implements Circuit {
         Settings previous = settings;
         settings = next;
         slowCalls = nextSlowCalls;
-        state.settingsChanged(previous);
+        State current = state;
+        current.settingsChanged(previous);
+        if (previous.auto != next.auto && !(current instanceof Closed) && !(current instanceof Forced)) {
+            STATE.compareAndSet(this, current, stateOf(current.kind(), current));
+        }
+    }
+
+    /** A fresh state of this kind that suits the settings. */
+    private State stateOf(CircuitState kind, State before) {
+        int failures = before.consecutiveFailures();
+        if (kind == CircuitState.CLOSED) {
+            return new Closed(this);
+        }
+        if (settings.auto) {
+            return new Steered(this, kind, failures);
+        }
+        return kind == CircuitState.OPEN ? new Open(this, failures, 0) : new HalfOpen(this, failures, 0);
     }
 
     private State refreshed() {

@@ -28,8 +28,8 @@ class SharedPermitTest {
     private SharedPermit ticket() {
         return new SharedPermit(breaker.tryAcquire()) {
             @Override
-            protected void ended(boolean failed, boolean succeeded) {
-                ends.add((failed ? "failed" : "") + (succeeded ? "succeeded" : ""));
+            protected void ended(Ending ending) {
+                ends.add((ending == Ending.FAILED ? "failed" : "") + (ending == Ending.SUCCEEDED ? "succeeded" : ""));
             }
         };
     }

@@ -61,7 +61,14 @@ class ArchitectureTest {
 
     @Test
     void theKernelKnowsNoPolicy() {
-        String[] kernel = {"..guard.concurrent", "..guard.limit", "..guard.breaker", "..guard.call", "..guard.dispatch"
+        String[] kernel = {
+            "..guard.concurrent",
+            "..guard.pool",
+            "..guard.auto",
+            "..guard.limit",
+            "..guard.breaker",
+            "..guard.call",
+            "..guard.dispatch"
         };
 
         noClasses()

@@ -24,6 +24,7 @@ import dev.retrofuse.agent.guard.fallback.Fallback;
 import dev.retrofuse.agent.guard.fallback.FallbackChain;
 import dev.retrofuse.agent.guard.hedge.Hedge;
 import dev.retrofuse.agent.guard.inject.Injection;
+import dev.retrofuse.agent.guard.pool.ThreadPool;
 import dev.retrofuse.agent.guard.request.OncePerReceiver;
 import dev.retrofuse.agent.guard.request.SetUp;
 import dev.retrofuse.agent.guard.retry.Retry;
@@ -82,6 +83,7 @@ final class Planner {
         method.classifier = Classifiers.link(target, !setsUp);
         method.adapter = target.returned.adapter(target);
         method.denials = denials();
+        describeCaller(method.gate);
         Guard.KeyReader key = spec.key.isEmpty() ? null : CallKeys.forBreaker(spec.key, target);
         placement.hasStandIns = !spec.fallbacks.isEmpty() || spec.idempotency != null;
         placement.returnsAsync = target.returned.isAsync();
@@ -145,6 +147,15 @@ final class Planner {
         Policy<?> policy = target.optionally(key, link);
         if (policy != null && !observing) {
             policies.add(policy);
+        }
+    }
+
+    private void describeCaller(Gate gate) {
+        if (target.returned.isAsync()) {
+            gate.callersPool = () -> ThreadPool.UNLIMITED;
+        }
+        if (spec.timeout != null) {
+            gate.longestDelayNanos = Math.min(gate.longestDelayNanos, spec.timeout.toNanos());
         }
     }
 
@@ -229,7 +240,9 @@ final class Planner {
     private Fallback fallback(FallbackSpec entry) {
         if (entry.method != null) {
             FallbackMethod method = new FallbackMethod(entry.method, "fallback " + entry.position, target);
-            return Fallback.method(new Gate(rule.breaker(entry.breaker), rule.status, false, false), method::choose);
+            Gate gate = new Gate(rule.breaker(entry.breaker), rule.status, false, false);
+            describeCaller(gate);
+            return Fallback.method(gate, method::choose);
         }
         if (entry.lastGood != null) {
             LastGood lastGood = new LastGood(CallKeys.forCache(entry.lastGood, target), cache(entry.lastGood));

@@ -39,6 +39,10 @@ public interface BreakerView extends Circuit {
     /** Its config keys and their values in force, limits included. */
     Map<String, Object> describeSettings();
 
+    /** Null unless it is on auto. */
+    @Nullable
+    AutoReport auto();
+
     /** Null unless its calls are timed anyway: in observe mode, or for a {@code timeout} or {@code slow-call}. */
     @Nullable
     Observations observations();

@@ -231,7 +231,7 @@ public final class StateMachineRaces {
         SharedPermit ticket() {
             return new SharedPermit(machine.tryAcquire()) {
                 @Override
-                protected void ended(boolean failed, boolean succeeded) {
+                protected void ended(Ending ending) {
                     ends.incrementAndGet();
                 }
             };

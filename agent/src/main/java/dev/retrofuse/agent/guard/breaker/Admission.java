@@ -2,12 +2,16 @@ package dev.retrofuse.agent.guard.breaker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.guard.auto.AutoBreaker;
+import dev.retrofuse.agent.guard.auto.AutoCall;
+import dev.retrofuse.agent.guard.auto.Verdict;
 import dev.retrofuse.agent.guard.concurrent.Lease;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.SlowCallScanner;
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.agent.guard.limit.RateLimiter;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Ending;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.SharedPermit;
@@ -29,10 +33,14 @@ public class Admission implements Lease, Permit {
         ADMITTED,
         REFUSED,
         /** Wait for {@link #turnNanos}, and then until {@link #tryAgain} decides. */
-        QUEUED
+        QUEUED,
+        /** It holds nothing. Wait for {@link #turnNanos}, and then ask again. */
+        DELAYED
     }
 
     private static final Permit UNCOUNTED = new Uncounted();
+    private static final long SHORTEST_DELAY_NANOS = 1_000_000;
+    private static final long LONGEST_DELAY_NANOS = 50_000_000;
 
     private @Nullable Breaker breaker;
     private Permit permit = UNCOUNTED;
@@ -44,6 +52,10 @@ public class Admission implements Lease, Permit {
     private boolean onlyObserved;
     private boolean measured;
     private long start;
+
+    private @Nullable AutoCall autoCall;
+    private boolean delayed;
+    private long delayedSince;
 
     private @Nullable SharedPermit shared;
     private boolean hasLeft;
@@ -66,13 +78,24 @@ public class Admission implements Lease, Permit {
         if (mode == AdmissionMode.UNCOUNTED) {
             return Decision.ADMITTED;
         }
+        AutoBreaker auto = chosen.auto;
+        if (auto != null && mode == AdmissionMode.NORMAL) {
+            Verdict verdict = auto.decide(gate.callersPool, mayDelay(gate));
+            if (verdict == Verdict.WAIT) {
+                return delay();
+            }
+            if (verdict == Verdict.REFUSE) {
+                chosen.machine.countRejection();
+                return refuse(gate, Refusal.OPEN, mode);
+            }
+        }
         if (config.hasLimits() && mode != AdmissionMode.REGARDLESS) {
             return askLimits(gate, config, mode, mayQueue);
         }
         if (chosen.isForKey() || config.timesCalls() || gate.timesCalls || config.hasLimits()) {
-            enterRegardless(gate, false);
+            return enterRegardless(gate, false);
         }
-        return Decision.ADMITTED;
+        return auto == null ? Decision.ADMITTED : begin(gate, 0);
     }
 
     /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */
@@ -134,6 +157,11 @@ public class Admission implements Lease, Permit {
         return requireNonNull(refusal);
     }
 
+    /** After a decision other than {@code ADMITTED}, whether it was {@code DELAYED}. */
+    public final boolean isDelayed() {
+        return delayed;
+    }
+
     /** Whether it was let in only because its rule observes. */
     public final boolean isOnlyObserved() {
         return onlyObserved;
@@ -169,7 +197,7 @@ public class Admission implements Lease, Permit {
 
     @Override
     public final void succeeded() {
-        if (endsAlone(true, false, null)) {
+        if (endsAlone(Ending.SUCCEEDED, null)) {
             permit.succeeded();
             passOnIfEvicted();
         }
@@ -177,7 +205,7 @@ public class Admission implements Lease, Permit {
 
     @Override
     public final void failed(Failure failure) {
-        if (endsAlone(false, false, failure)) {
+        if (endsAlone(Ending.FAILED, failure)) {
             permit.failed(failure);
             passOnIfEvicted();
         }
@@ -185,7 +213,7 @@ public class Admission implements Lease, Permit {
 
     @Override
     public final void ignored() {
-        if (endsAlone(false, true, null)) {
+        if (endsAlone(Ending.IGNORED, null)) {
             permit.ignored();
             passOnIfEvicted();
         }
@@ -193,7 +221,7 @@ public class Admission implements Lease, Permit {
 
     @Override
     public final void release() {
-        if (endsAlone(false, false, null)) {
+        if (endsAlone(Ending.RELEASED, null)) {
             permit.release();
         }
     }
@@ -210,8 +238,16 @@ public class Admission implements Lease, Permit {
         if (shared == null) {
             shared = new SharedPermit(permit) {
                 @Override
-                protected void ended(boolean failed, boolean succeeded) {
-                    giveBack(failed, succeeded);
+                protected synchronized void ended(Ending ending) {
+                    giveBack(ending);
+                }
+
+                /** A stream may then run for hours, and be none the less healthy. */
+                @Override
+                protected synchronized void onResponse() {
+                    if (autoCall != null) {
+                        autoCall.end(Ending.SUCCEEDED);
+                    }
                 }
             };
         }
@@ -226,6 +262,20 @@ public class Admission implements Lease, Permit {
             return UNCOUNTED;
         }
         return mode == AdmissionMode.REGARDLESS || machine.isClosed() ? machine.acquireRegardless() : null;
+    }
+
+    private boolean mayDelay(Gate gate) {
+        return !gate.observing && (!delayed || breaker().scheduler.nanos() - delayedSince < gate.longestDelayNanos);
+    }
+
+    /** Asks again after an eighth of the time that it has waited, so that a wait ends soon after its reason does. */
+    private Decision delay() {
+        long now = breaker().scheduler.nanos();
+        delayedSince = delayed ? delayedSince : now;
+        delayed = true;
+        turnNanos = Math.max(SHORTEST_DELAY_NANOS, Math.min(LONGEST_DELAY_NANOS, (now - delayedSince) / 8));
+        permit = UNCOUNTED;
+        return Decision.DELAYED;
     }
 
     private Decision askLimits(Gate gate, BreakerConfig config, AdmissionMode mode, boolean mayQueue) {
@@ -252,7 +302,7 @@ public class Admission implements Lease, Permit {
         if (reason != Refusal.OPEN) {
             permit.release();
         }
-        giveBack(false, false);
+        giveBack(Ending.RELEASED);
         refusal = reason;
         permit = UNCOUNTED;
         if (mode == AdmissionMode.IF_FREE) {
@@ -276,6 +326,14 @@ public class Admission implements Lease, Permit {
         holdsToken = false;
         Breaker on = breaker();
         BreakerConfig config = on.config;
+        AutoBreaker auto = on.auto;
+        // A call that only observe mode let through would not have run, so auto must not learn from it.
+        if (auto != null && !onlyObserved) {
+            if (autoCall == null) {
+                autoCall = new AutoCall();
+            }
+            autoCall.begin(auto, on.scheduler.nanos());
+        }
         if (config.timesCalls() || gate.timesCalls) {
             on.measured().started(callsInFlight);
             start = on.scheduler.nanos();
@@ -293,17 +351,17 @@ public class Admission implements Lease, Permit {
     }
 
     /** True if nobody shares the permit, so that the caller is to end it. */
-    private boolean endsAlone(boolean succeeded, boolean ignored, @Nullable Failure failure) {
+    private boolean endsAlone(Ending ending, @Nullable Failure failure) {
         stopScanning(false);
         if (shared == null) {
-            giveBack(failure != null, succeeded);
+            giveBack(ending);
             return true;
         }
         if (failure != null) {
             shared.failNow(failure);
         }
         if (!hasLeft) {
-            leftLast = shared.leave(succeeded, ignored);
+            leftLast = shared.leave(ending == Ending.SUCCEEDED, ending == Ending.IGNORED);
             hasLeft = true;
         }
         if (leftLast) {
@@ -313,7 +371,7 @@ public class Admission implements Lease, Permit {
         return false;
     }
 
-    private void giveBack(boolean failed, boolean succeeded) {
+    private void giveBack(Ending ending) {
         if (inFlight) {
             Bulkhead bulkhead = breaker().bulkhead;
             bulkhead.release(onlyObserved);
@@ -328,8 +386,14 @@ public class Admission implements Lease, Permit {
         leaveQueue();
         if (measured) {
             measured = false;
-            breaker().measured().ended(breaker().scheduler.nanos() - start, failed, succeeded);
+            breaker()
+                    .measured()
+                    .ended(breaker().scheduler.nanos() - start, ending == Ending.FAILED, ending == Ending.SUCCEEDED);
         }
+        if (autoCall != null) {
+            autoCall.end(ending);
+        }
+        delayed = false;
     }
 
     private void leaveQueue() {

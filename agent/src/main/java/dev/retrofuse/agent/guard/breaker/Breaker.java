@@ -3,11 +3,13 @@ package dev.retrofuse.agent.guard.breaker;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.CircuitState;
+import dev.retrofuse.agent.guard.auto.AutoBreaker;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.agent.guard.limit.RateLimiter;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.AgentRegistry;
+import dev.retrofuse.agent.status.AutoReport;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.agent.status.RuleStatus;
@@ -35,6 +37,9 @@ public final class Breaker implements BreakerView {
     final RateLimiter rateLimiter = new RateLimiter();
     volatile BreakerConfig config;
 
+    /** Null unless it is on auto. It outlasts reloads, and with it what has been learnt. */
+    volatile @Nullable AutoBreaker auto;
+
     /** For eviction: set by each call of a keyed breaker, and cleared as the search for an idle one passes. */
     volatile boolean recentlyUsed;
 
@@ -52,7 +57,7 @@ public final class Breaker implements BreakerView {
         this.config = config;
         this.machine = new StateMachine(name, config.settings, scheduler, this::moved);
         this.keys = new KeyedBreakers(this, registry);
-        bulkhead.setLimit(config.maxConcurrent);
+        applyConfig();
     }
 
     Breaker(Breaker parent, String key) {
@@ -61,14 +66,14 @@ public final class Breaker implements BreakerView {
         this.config = parent.config;
         this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, this::moved);
         this.keys = null;
-        bulkhead.setLimit(config.maxConcurrent);
+        applyConfig();
     }
 
     /** Takes new settings, for its keys too, and keeps the state and the totals. */
     public void reconfigure(BreakerConfig next) {
         machine.reconfigure(next.settings);
         config = next;
-        bulkhead.setLimit(next.maxConcurrent);
+        applyConfig();
         requireNonNull(keys).followParent();
     }
 
@@ -95,7 +100,7 @@ public final class Breaker implements BreakerView {
     void follow(Breaker parent) {
         machine.follow(parent.machine);
         config = parent.config;
-        bulkhead.setLimit(config.maxConcurrent);
+        applyConfig();
     }
 
     Breaker forKey(@Nullable String key, RuleStatus rule) {
@@ -112,6 +117,13 @@ public final class Breaker implements BreakerView {
         return known != null ? known : startMeasuring();
     }
 
+    private void applyConfig() {
+        bulkhead.setLimit(config.maxConcurrent);
+        if (config.settings.auto != (auto != null)) {
+            auto = config.settings.auto ? new AutoBreaker(machine, scheduler) : null;
+        }
+    }
+
     private synchronized Observations startMeasuring() {
         Observations first = observations != null ? observations : new Observations();
         observations = first;
@@ -119,6 +131,10 @@ public final class Breaker implements BreakerView {
     }
 
     private void moved(Transition transition) {
+        AutoBreaker steering = auto;
+        if (steering != null) {
+            steering.moved(transition);
+        }
         synchronized (this) {
             List<Transition> next =
                     new ArrayList<>(history.subList(history.size() < REMEMBERED_TRANSITIONS ? 0 : 1, history.size()));
@@ -154,12 +170,13 @@ public final class Breaker implements BreakerView {
 
     @Override
     public @Nullable Permit admit() {
-        return machine.admit();
+        return auto == null ? machine.admit() : ApiAdmission.admit(this);
     }
 
     @Override
     public Duration retryAfter() {
-        return machine.retryAfter();
+        AutoBreaker steering = auto;
+        return steering == null || machine.isForced() ? machine.retryAfter() : steering.retryAfter();
     }
 
     @Override
@@ -210,6 +227,12 @@ public final class Breaker implements BreakerView {
     @Override
     public Map<String, Object> describeSettings() {
         return Collections.unmodifiableMap(config.description);
+    }
+
+    @Override
+    public @Nullable AutoReport auto() {
+        AutoBreaker steering = auto;
+        return steering == null ? null : steering.report();
     }
 
     @Override

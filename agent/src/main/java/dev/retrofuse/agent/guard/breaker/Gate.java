@@ -1,6 +1,10 @@
 package dev.retrofuse.agent.guard.breaker;
 
+import dev.retrofuse.agent.guard.auto.AutoBreaker;
+import dev.retrofuse.agent.guard.pool.ThreadPool;
+import dev.retrofuse.agent.guard.pool.ThreadPools;
 import dev.retrofuse.agent.status.RuleStatus;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How one rule's calls enter one breaker. It holds nothing of the app. */
@@ -15,6 +19,12 @@ public final class Gate {
 
     /** Whether the rule has its calls timed even if the breaker has no need of that. */
     final boolean timesCalls;
+
+    /** The pool of the thread that makes a call. The linker replaces it for an async method, which holds no thread. */
+    public Supplier<ThreadPool> callersPool = ThreadPools::ofCurrentThread;
+
+    /** How long an auto breaker may delay a call. The linker lowers it to the rule's timeout. */
+    public long longestDelayNanos = AutoBreaker.LONGEST_WAIT;
 
     public Gate(Breaker breaker, RuleStatus rule, boolean observing, boolean timesCalls) {
         this.breaker = breaker;

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard.call;
 
 import dev.retrofuse.agent.guard.breaker.Admission.Decision;
+import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
@@ -9,7 +10,10 @@ import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Clock;
 import java.util.Optional;
 
-/** An attempt's wait for its turn under {@code rate-limit}, and then for a slot. {@code max-wait} covers both. */
+/**
+ * An attempt's waits before it is admitted: while an auto breaker delays it, then for its turn under {@code rate-limit},
+ * and then for a slot. {@code max-wait} covers the last two.
+ */
 final class AdmissionQueue implements Runnable {
     private final Attempt attempt;
     private final Gate gate;
@@ -24,14 +28,9 @@ final class AdmissionQueue implements Runnable {
     }
 
     /** Ends in {@code QUEUED} if the caller gave up. After a fault, the attempt runs without its limits. */
-    Pending<Decision> await() {
+    Pending<Decision> await(Decision first) {
         Promise<Decision> decided = new Promise<>();
-        decided.completeWith(() -> {
-            deadline = clock.nanos() + attempt.admission().maxWaitNanos();
-            return attempt.pause(attempt.admission().turnNanos())
-                    .then(wakeup ->
-                            wakeup == Wakeup.CANCELLED ? Pending.of(Decision.QUEUED) : Pending.repeat(this::tryAgain));
-        });
+        decided.completeWith(() -> first == Decision.DELAYED ? Pending.repeat(this::askAgain) : queue());
         return decided.recover(fault -> {
             Log.fault("queueing a call", fault);
             return Pending.of(Decision.ADMITTED);
@@ -42,6 +41,27 @@ final class AdmissionQueue implements Runnable {
     @Override
     public void run() {
         signal.complete(Wakeup.SIGNALLED);
+    }
+
+    private Pending<Optional<Decision>> askAgain() {
+        return attempt.pause(attempt.admission().turnNanos()).then(wakeup -> {
+            if (wakeup == Wakeup.CANCELLED) {
+                return Pending.of(Optional.of(Decision.QUEUED));
+            }
+            Decision decision = attempt.admit(gate, AdmissionMode.NORMAL);
+            if (decision == Decision.DELAYED) {
+                return Pending.of(Optional.empty());
+            }
+            return (decision == Decision.QUEUED ? queue() : Pending.of(decision))
+                    .then(decided -> Pending.of(Optional.of(decided)));
+        });
+    }
+
+    private Pending<Decision> queue() {
+        deadline = clock.nanos() + attempt.admission().maxWaitNanos();
+        return attempt.pause(attempt.admission().turnNanos())
+                .then(wakeup ->
+                        wakeup == Wakeup.CANCELLED ? Pending.of(Decision.QUEUED) : Pending.repeat(this::tryAgain));
     }
 
     private Pending<Optional<Decision>> tryAgain() {

@@ -74,9 +74,9 @@ public final class Attempt extends Execution {
         AdmissionMode mode = call.nextAdmission;
         call.nextAdmission = AdmissionMode.NORMAL;
         Decision decision = admit(gate, mode);
-        return decision != Decision.QUEUED
+        return decision == Decision.ADMITTED || decision == Decision.REFUSED
                 ? proceed(decision, mode, step)
-                : new AdmissionQueue(this, gate).await().then(decided -> proceed(decided, mode, step));
+                : new AdmissionQueue(this, gate).await(decision).then(decided -> proceed(decided, mode, step));
     }
 
     public Pending<Outcome> invokeBody() {

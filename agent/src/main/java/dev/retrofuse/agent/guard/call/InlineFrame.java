@@ -64,7 +64,7 @@ public final class InlineFrame extends Frame {
         agentAtWork = true;
         running = true;
         try {
-            skipsBody = mine.admit(gate, AdmissionMode.NORMAL, false) == Admission.Decision.REFUSED;
+            skipsBody = mine.admit(gate, AdmissionMode.NORMAL, false) != Admission.Decision.ADMITTED;
         } catch (Throwable thrown) {
             fault = thrown;
             skipsBody = false;
@@ -127,7 +127,10 @@ public final class InlineFrame extends Frame {
     private void promote(Call call, @Nullable Object result, @Nullable String whyBad, @Nullable Throwable thrown) {
         Attempt first = new Attempt(call, requireNonNull(own), null);
         if (skipsBody) {
-            call.resumeWith(first.refused());
+            // A call that is to wait starts afresh in the pipeline, which can.
+            if (!first.admission().isDelayed()) {
+                call.resumeWith(first.refused());
+            }
         } else {
             call.history.bodyValue = result;
             call.history.bodyThrew = thrown;

@@ -1,0 +1,27 @@
+package dev.retrofuse.agent.guard.auto;
+
+import dev.retrofuse.internal.Durations;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+
+/** Measurements as an explanation gives them: to two digits, since more would suggest a precision that they lack. */
+final class Figures {
+    private static final MathContext TWO_DIGITS = new MathContext(2);
+
+    private Figures() {}
+
+    static String time(long nanos) {
+        return Durations.format(
+                Duration.ofNanos(BigDecimal.valueOf(nanos).round(TWO_DIGITS).longValue()));
+    }
+
+    static String rate(double aSecond) {
+        double shown = aSecond < 0.005 ? 0 : aSecond;
+        return Durations.number(BigDecimal.valueOf(shown).round(TWO_DIGITS).doubleValue()) + " a second";
+    }
+
+    static String usualLatency(Baseline usual) {
+        return usual.isKnown() ? time(usual.latency()) + " is usual" : "none has succeeded yet";
+    }
+}

@@ -1,0 +1,55 @@
+package dev.retrofuse.agent.guard.auto;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.retrofuse.agent.guard.pool.PoolLoad;
+
+/** Spaces out the calls that go to a dependency in trouble. Its breaker's lock guards it. */
+final class Probes {
+    private static final long SHORTEST_GAP = MILLISECONDS.toNanos(50);
+    private static final long LONGEST_GAP = MILLISECONDS.toNanos(500);
+
+    /** The threads that are taken to be spare in a pool of which nothing is known. */
+    private static final int SPARE_IF_UNKNOWN = 4;
+
+    private final RunningCalls running;
+    private boolean anyYet;
+    private long last;
+
+    Probes(RunningCalls running) {
+        this.running = running;
+    }
+
+    /** The threads that a dependency in trouble never gets. */
+    static int reserve(PoolLoad pool) {
+        return Math.max(1, pool.size / 10);
+    }
+
+    /** A blip is over almost as soon as the dependency is back, and a long outage costs it two calls a second. */
+    static long gapInOutage(long age) {
+        return Math.max(SHORTEST_GAP, Math.min(LONGEST_GAP, age / 10));
+    }
+
+    /**
+     * Each probe of a hung dependency may cost a thread for good. So while earlier calls still run, the gap also grows
+     * with their age, and the faster the fewer threads are left.
+     */
+    boolean tryTake(long gap, PoolLoad pool, long now) {
+        if (anyYet && now - last < gap) {
+            return false;
+        }
+        // The caller's own thread is one of those that it may spend.
+        long spare = pool == PoolLoad.UNKNOWN ? SPARE_IF_UNKNOWN : pool.free() + 1L - reserve(pool);
+        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < 2 * running.oldestAgeAt(last) / spare))) {
+            return false;
+        }
+        anyYet = true;
+        last = now;
+        return true;
+    }
+
+    /** At least this long. */
+    long nanosUntilNext(long openedAt, long now) {
+        return anyYet ? Math.max(0, gapInOutage(now - openedAt) - (now - last)) : 0;
+    }
+}

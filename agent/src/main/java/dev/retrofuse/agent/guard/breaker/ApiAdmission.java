@@ -1,0 +1,36 @@
+package dev.retrofuse.agent.guard.breaker;
+
+import dev.retrofuse.agent.guard.auto.AutoBreaker;
+import dev.retrofuse.agent.guard.auto.AutoCall;
+import dev.retrofuse.agent.guard.auto.Verdict;
+import dev.retrofuse.agent.guard.pool.ThreadPools;
+import dev.retrofuse.internal.Ending;
+import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.SharedPermit;
+import org.jspecify.annotations.Nullable;
+
+/** Admits a call that the app makes through the API, which no rule's limits apply to, on an auto breaker. */
+final class ApiAdmission {
+    private ApiAdmission() {}
+
+    static @Nullable Permit admit(Breaker breaker) {
+        Permit permit = breaker.machine.tryAcquire();
+        AutoBreaker auto = breaker.auto;
+        if (permit == null || auto == null) {
+            return permit;
+        }
+        if (auto.decide(ThreadPools::ofCurrentThread, false) == Verdict.REFUSE) {
+            breaker.machine.countRejection();
+            return null;
+        }
+        AutoCall call = new AutoCall();
+        Permit followed = new SharedPermit(permit) {
+            @Override
+            protected void ended(Ending ending) {
+                call.end(ending);
+            }
+        };
+        call.begin(auto, breaker.scheduler.nanos());
+        return followed;
+    }
+}
