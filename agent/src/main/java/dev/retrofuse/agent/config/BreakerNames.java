@@ -9,19 +9,23 @@ import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.read.Setting;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Ties each rule and fallback to its breaker, makes the default ones, and finds the names that clash. */
 final class BreakerNames {
+    private static final String AUTO = "auto";
+
     private final Errors errors;
     private final Map<String, BreakerSpec> declared = new LinkedHashMap<>();
     private final Map<String, BreakerSpec> defaults = new LinkedHashMap<>();
     private final Map<String, RuleSpec> rules = new HashMap<>();
     private final Map<String, RuleSpec> firstUser = new HashMap<>();
+    private boolean autoIsDeclared;
 
     BreakerNames(Errors errors) {
         this.errors = errors;
@@ -31,6 +35,17 @@ final class BreakerNames {
         if (breaker.name.isEmpty() || declared.putIfAbsent(breaker.name, breaker) != null) {
             errors.add(location, "breakers: each breaker needs a name of its own");
         }
+        autoIsDeclared |= breaker.name.equalsIgnoreCase(AUTO);
+    }
+
+    /**
+     * The breaker that a rule or a fallback uses. With {@code breaker: auto} that is its own, as with no such key. All
+     * breakers must have been declared by now.
+     */
+    String nameFor(Section user, Setting<String> setting, String ownName) {
+        String name = asksForAuto(user, setting) ? ownName : user.getOrDefault(setting, ownName);
+        user.effective.put(setting.name, name);
+        return name;
     }
 
     void assign(RuleSpec rule) {
@@ -50,7 +65,7 @@ final class BreakerNames {
                 rule.section,
                 RuleSpec.BREAKER,
                 rule.breaker,
-                () -> BreakerSpec.defaultPrimary(rule.breaker, rule.section));
+                auto -> BreakerSpec.defaultPrimary(rule.breaker, auto, rule.section));
         for (FallbackSpec entry : rule.fallbacks) {
             MethodName method = entry.method;
             if (method != null) {
@@ -59,7 +74,7 @@ final class BreakerNames {
                         entry.section,
                         FallbackSpec.BREAKER,
                         entry.breaker,
-                        () -> BreakerSpec.defaultFallback(entry.breaker, method.text, entry.section));
+                        auto -> BreakerSpec.defaultFallback(entry.breaker, method.text, auto, entry.section));
             }
         }
     }
@@ -70,19 +85,25 @@ final class BreakerNames {
         return all;
     }
 
+    private boolean asksForAuto(Section user, Setting<String> setting) {
+        return !autoIsDeclared && user.says(setting, AUTO);
+    }
+
     private void use(
-            RuleSpec rule, Section user, Setting<String> setting, String name, Supplier<BreakerSpec> byDefault) {
-        if (!user.has(setting)) {
-            if (declared.containsKey(name) || defaults.putIfAbsent(name, byDefault.get()) != null) {
+            RuleSpec rule, Section user, Setting<String> setting, String name, Function<Boolean, BreakerSpec> own) {
+        boolean auto = asksForAuto(user, setting);
+        if (auto || !user.has(setting)) {
+            if (declared.containsKey(name) || defaults.putIfAbsent(name, own.apply(auto)) != null) {
                 errors.add(
                         user.location,
-                        "this gets a default breaker named " + quote(name) + ", but that name is taken; add "
+                        "this gets " + (auto ? "an auto" : "a default") + " breaker named " + quote(name)
+                                + ", but that name is taken; " + (auto ? "write " : "add ")
                                 + quote("breaker: " + name) + " to use a declared one, or rename it");
             }
             return;
         }
         if (!declared.containsKey(name) && !user.isWrong(setting)) {
-            String suggestion = errors.isFull() ? "" : Spelling.suggestion(name, declared.keySet());
+            String suggestion = errors.isFull() ? "" : suggestionFor(name);
             user.refuse(setting, quote(name) + " is not declared under \"breakers\"" + suggestion);
         }
         RuleSpec other = rule.mode == Mode.OFF ? null : firstUser.putIfAbsent(name, rule);
@@ -92,5 +113,10 @@ final class BreakerNames {
                     "observing and enforcing rules cannot share " + quote(name) + "; rule " + quote(other.name)
                             + " has mode " + other.mode);
         }
+    }
+
+    private String suggestionFor(String name) {
+        String suggestion = Spelling.suggestion(name, declared.keySet());
+        return suggestion.isEmpty() ? Spelling.suggestion(name, Collections.singleton(AUTO)) : suggestion;
     }
 }

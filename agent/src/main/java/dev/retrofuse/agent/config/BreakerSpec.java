@@ -3,6 +3,7 @@ package dev.retrofuse.agent.config;
 import static dev.retrofuse.agent.config.error.Messages.quote;
 import static dev.retrofuse.agent.config.read.Scalars.COUNT;
 import static dev.retrofuse.agent.config.read.Scalars.DURATION;
+import static dev.retrofuse.agent.config.read.Scalars.FLAG;
 import static dev.retrofuse.agent.config.read.Scalars.PERCENT;
 import static dev.retrofuse.agent.config.read.Scalars.POSITIVE_DURATION;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +16,8 @@ import dev.retrofuse.agent.config.read.SettingGroup;
 import dev.retrofuse.agent.config.read.ValueType;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +32,10 @@ public final class BreakerSpec {
     static final SettingGroup SETTINGS =
             new SettingGroup("breaker", "in a breaker", "A circuit breaker and its limits.");
 
+    private static final Setting<Boolean> AUTO = SETTINGS.optional(
+            "auto",
+            FLAG,
+            "Makes it learn what is healthy, and decide by itself when to open and close. Its limits still apply.");
     private static final Setting<Integer> THRESHOLD = SETTINGS.withDefault(
             "threshold", COUNT, "5", "Consecutive failures that open it. With failure-rate it is off unless set.");
     private static final Setting<Duration> RESET_TIMEOUT =
@@ -63,6 +70,18 @@ public final class BreakerSpec {
     private static final Setting<Duration> MAX_WAIT = SETTINGS.withDefault(
             "max-wait", DURATION, "0s", "How long a call may queue for max-concurrent and rate-limit.");
 
+    /** The settings that say when it opens and closes, which auto decides by itself. */
+    private static final List<Setting<?>> TRIP_SETTINGS = Arrays.asList(
+            THRESHOLD,
+            FAILURE_RATE,
+            WINDOW,
+            MINIMUM_CALLS,
+            SLOW_CALL,
+            RESET_TIMEOUT,
+            MAX_RESET_TIMEOUT,
+            SUCCESS_THRESHOLD,
+            PROBE_TIMEOUT);
+
     public final String name;
 
     /**
@@ -70,6 +89,9 @@ public final class BreakerSpec {
      * breaker.
      */
     public final String identity;
+
+    /** If so, of the settings below only the limits and {@link #maxKeys} apply. */
+    public final boolean auto;
 
     public final @Nullable Integer threshold;
     public final Duration resetTimeout;
@@ -94,6 +116,7 @@ public final class BreakerSpec {
         this.name = name;
         this.identity = identity;
         this.effective = section.effective;
+        auto = Boolean.TRUE.equals(section.find(AUTO));
         boolean byRate = section.has(FAILURE_RATE);
         threshold = byRate ? section.find(THRESHOLD) : section.getOrDefault(THRESHOLD, defaultThreshold);
         failureRate = section.find(FAILURE_RATE);
@@ -108,25 +131,42 @@ public final class BreakerSpec {
         maxConcurrent = section.find(MAX_CONCURRENT);
         rateLimit = section.find(RATE_LIMIT);
         maxWait = section.get(MAX_WAIT);
-        checkTogether(section, byRate, section.has(MAX_CONCURRENT) || section.has(RATE_LIMIT));
+        if (auto) {
+            refuseTripSettings(section);
+        } else {
+            checkTripSettings(section, byRate);
+        }
+        checkLimits(section);
     }
 
-    static BreakerSpec defaultPrimary(String name, Section user) {
-        return new BreakerSpec(name, "", emptySection(user), "5", "30s");
+    static BreakerSpec defaultPrimary(String name, boolean auto, Section user) {
+        return new BreakerSpec(name, "", undeclared(user, auto), "5", "30s");
     }
 
-    static BreakerSpec defaultFallback(String name, String method, Section user) {
-        return new BreakerSpec(name, method, emptySection(user), "3", "60s");
+    static BreakerSpec defaultFallback(String name, String method, boolean auto, Section user) {
+        return new BreakerSpec(name, method, undeclared(user, auto), "3", "60s");
     }
 
-    private static Section emptySection(Section user) {
-        return user.child(Node.scalar(user.location, "", false), SETTINGS);
+    private static Section undeclared(Section user, boolean auto) {
+        Node empty = Node.scalar(user.location, "", false);
+        return user.child(auto ? empty.with(AUTO.name, "true") : empty, SETTINGS);
     }
 
-    private void checkTogether(Section section, boolean byRate, boolean limited) {
+    private void refuseTripSettings(Section section) {
+        for (Setting<?> setting : TRIP_SETTINGS) {
+            if (section.has(setting)) {
+                section.refuse(
+                        setting,
+                        "cannot go with \"auto\", which decides by itself when the breaker opens and closes;"
+                                + " remove one of the two");
+            }
+            effective.remove(setting.name);
+        }
+    }
+
+    private void checkTripSettings(Section section, boolean byRate) {
         section.needs(WINDOW, byRate, "failure-rate");
         section.needs(MINIMUM_CALLS, byRate, "failure-rate");
-        section.needs(MAX_WAIT, limited || maxWait.isZero(), "max-concurrent or rate-limit");
         if (section.has(MINIMUM_CALLS) && window.time == null && minimumCalls > window.calls) {
             section.refuse(MINIMUM_CALLS, "a window of " + window.calls + " calls never holds " + minimumCalls);
         }
@@ -137,6 +177,11 @@ public final class BreakerSpec {
             effective.remove(WINDOW.name);
             effective.remove(MINIMUM_CALLS.name);
         }
+    }
+
+    private void checkLimits(Section section) {
+        boolean limited = section.has(MAX_CONCURRENT) || section.has(RATE_LIMIT);
+        section.needs(MAX_WAIT, limited || maxWait.isZero(), "max-concurrent or rate-limit");
         if (!limited) {
             effective.remove(MAX_WAIT.name);
         }

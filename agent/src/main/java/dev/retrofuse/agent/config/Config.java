@@ -71,7 +71,7 @@ public final class Config {
         file.read(BREAKERS, node -> declareBreakers(file, node, names));
         file.read(PROTECT, Config::refuseNothing);
         AtomicInteger count = new AtomicInteger();
-        rules = file.parseItems(PROTECT, node -> readRule(node, mode, file, count.incrementAndGet()));
+        rules = file.parseItems(PROTECT, node -> readRule(node, mode, file, names, count.incrementAndGet()));
         rules.forEach(names::assign);
         breakers = names.all();
         http = file.nested(HTTP, HttpSpec::new);
@@ -106,7 +106,7 @@ public final class Config {
         return rules;
     }
 
-    private static RuleSpec readRule(Node node, Mode mode, Section file, int position) {
+    private static RuleSpec readRule(Node node, Mode mode, Section file, BreakerNames names, int position) {
         if (position > MAX_RULES) {
             throw new InvalidValueException("over the limit of 10,000 rules");
         }
@@ -114,7 +114,7 @@ public final class Config {
             throw new InvalidValueException(
                     "each rule starts with \"- method: \", with a space after the colon; found " + quote(node.raw()));
         }
-        return new RuleSpec(file.child(node, RuleSpec.SETTINGS), mode);
+        return new RuleSpec(file.child(node, RuleSpec.SETTINGS), mode, names);
     }
 
     private static Path resolve(Path folder, String entry) {

@@ -28,8 +28,8 @@ public final class FallbackSpec {
     static final Setting<String> BREAKER = SETTINGS.optional(
             "breaker",
             TEXT,
-            "The name of a breaker under breakers. Without it a method has its own, which opens at 3"
-                    + " failures for 60s.");
+            "auto for a breaker of its own that needs no numbers, or the name of one under breakers. Without"
+                    + " it a method has its own, which opens at 3 failures for 60s.");
     private static final Setting<Node> LAST_GOOD = SETTINGS.optional(
             "last-good", CacheSpec.LAST_GOOD.settings.asType(), "The newest successful result under a key.");
     private static final Setting<String> VALUE = SETTINGS.optional(
@@ -47,7 +47,7 @@ public final class FallbackSpec {
 
     final Section section;
 
-    FallbackSpec(Node node, String rule, int position, Section parent) {
+    FallbackSpec(Node node, String rule, int position, Section parent, BreakerNames breakers) {
         if (node.isScalar()) {
             throw new InvalidValueException(
                     "each entry is one of \"method: name\", \"value: ...\" or \"last-good: {key: args}\"; found "
@@ -64,7 +64,7 @@ public final class FallbackSpec {
                     "a fallback's breaker is named after its rule; give the rule a \"name\" of at most " + MAX_RULE_NAME
                             + " characters");
         }
-        breaker = method == null ? "" : section.getOrDefault(BREAKER, rule + ".fallback-" + position);
+        breaker = method == null ? "" : breakers.nameFor(section, BREAKER, rule + ".fallback-" + position);
         section.needs(BREAKER, section.has(METHOD), "method");
         if (Stream.of(METHOD, LAST_GOOD, VALUE).filter(section::has).count() != 1
                 && parent.errors.count() == errorsBefore) {

@@ -66,8 +66,8 @@ public final class RuleSpec {
     static final Setting<String> BREAKER = SETTINGS.optional(
             "breaker",
             TEXT,
-            "The name of a breaker under breakers. Without it the rule has its own, which opens at 5"
-                    + " failures for 30s.");
+            "auto for a breaker of its own that needs no numbers, or the name of one under breakers. Without"
+                    + " it the rule has its own, which opens at 5 failures for 30s.");
     private static final Setting<KeyPart> KEY = SETTINGS.optional(
             "key",
             TEXT.map(KeyPart::new).orList(),
@@ -155,7 +155,7 @@ public final class RuleSpec {
 
     final Section section;
 
-    RuleSpec(Section section, Mode defaultMode) {
+    RuleSpec(Section section, Mode defaultMode, BreakerNames breakers) {
         this.section = section;
         this.effective = section.effective;
         effective.put(NAME.name, "");
@@ -169,7 +169,7 @@ public final class RuleSpec {
         methods.addAll(setUp);
         oncePerReceiver = section.find(ONCE_PER) != null;
         mode = section.getOrDefault(MODE, defaultMode.toString());
-        breaker = name.isEmpty() ? "" : section.getOrDefault(BREAKER, name);
+        breaker = name.isEmpty() ? "" : breakers.nameFor(section, BREAKER, name);
         key = section.list(KEY);
         recordExceptions = section.has(RECORD_EXCEPTIONS) ? exceptions(RECORD_EXCEPTIONS) : null;
         ignoreExceptions = exceptions(IGNORE_EXCEPTIONS);
@@ -183,7 +183,7 @@ public final class RuleSpec {
         idempotency = section.nested(IDEMPOTENCY, cache -> new CacheSpec(cache, CacheSpec.IDEMPOTENCY));
         section.read(INJECT, RuleSpec::refuseEmptyInject);
         inject = section.nested(INJECT, InjectSpec::new);
-        fallbacks = readFallbacks();
+        fallbacks = readFallbacks(breakers);
         requires = section.nested(REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
         if (oncePerReceiver) {
             refuseWhatOncePerExcludes();
@@ -253,10 +253,10 @@ public final class RuleSpec {
         return section.list(setting, node -> ExceptionSpec.read(node, section));
     }
 
-    private List<FallbackSpec> readFallbacks() {
+    private List<FallbackSpec> readFallbacks(BreakerNames breakers) {
         AtomicInteger position = new AtomicInteger();
         List<FallbackSpec> entries = section.parseItems(
-                FALLBACKS, node -> new FallbackSpec(node, name, position.incrementAndGet(), section));
+                FALLBACKS, node -> new FallbackSpec(node, name, position.incrementAndGet(), section, breakers));
         if (!entries.isEmpty()) {
             effective.put(
                     FALLBACKS.name,

@@ -11,6 +11,7 @@ import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.internal.Settings;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +21,9 @@ import java.util.Set;
 
 /** The config's breakers by name. */
 final class Breakers {
+    /** Auto probes on its own schedule, so for it the reset timeout is only how long its vote in a fleet lasts. */
+    private static final Duration AUTO_RESET_TIMEOUT = Duration.ofSeconds(5);
+
     private final AgentRegistry registry;
     private final Scheduler scheduler;
     private Map<String, Breaker> byName = Collections.emptyMap();
@@ -76,8 +80,9 @@ final class Breakers {
 
     private static BreakerConfig tuning(BreakerSpec spec) {
         Settings.Draft draft = new Settings.Draft();
-        draft.threshold = spec.threshold;
-        draft.resetTimeout = spec.resetTimeout;
+        draft.auto = spec.auto;
+        draft.threshold = spec.auto ? null : spec.threshold;
+        draft.resetTimeout = spec.auto ? AUTO_RESET_TIMEOUT : spec.resetTimeout;
         draft.maxResetTimeout = spec.maxResetTimeout;
         draft.successThreshold = spec.successThreshold;
         draft.probeTimeout = spec.probeTimeout;

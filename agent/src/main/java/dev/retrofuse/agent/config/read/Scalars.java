@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the config's numbers, durations, percentages and fixed words. */
 public final class Scalars {
     public static final ValueType<String> TEXT = ValueType.of("text", Node::text);
+    public static final ValueType<Boolean> FLAG = ValueType.of("flag", node -> flag(node.text()));
     public static final ValueType<Integer> COUNT = ValueType.of("count", node -> count(node.text(), Integer.MAX_VALUE));
     public static final ValueType<Duration> DURATION = ValueType.of("duration", node -> duration(node.text()));
     public static final ValueType<Duration> POSITIVE_DURATION =
@@ -99,6 +100,15 @@ public final class Scalars {
             throw new InvalidValueException("expected " + String.join(" or ", words) + ", found " + quote(node.text())
                     + Spelling.suggestion(node.text(), words));
         });
+    }
+
+    /** With YAML 1.1's words, which other tools take for booleans too. */
+    private static boolean flag(String text) {
+        String word = text.toLowerCase(Locale.ROOT);
+        if (!isOneOf(word, " true yes on false no off ")) {
+            throw new InvalidValueException("expected true or false, found " + quote(text));
+        }
+        return isOneOf(word, " true yes on ");
     }
 
     private static @Nullable Duration iso(String text) {

@@ -96,6 +96,12 @@ public final class Section {
         return entries.containsKey(setting.name);
     }
 
+    /** Whether its value is this word, in any case. */
+    public boolean says(Setting<?> setting, String word) {
+        Node.Entry entry = entries.get(setting.name);
+        return entry != null && entry.value.isWord(word);
+    }
+
     /** The written value, or else the declared default. */
     public <T> T get(Setting<T> setting) {
         return getOrDefault(setting, requireNonNull(setting.defaultText, setting.name));

@@ -4,6 +4,7 @@ import static dev.retrofuse.agent.config.error.Messages.quote;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.error.Location;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -52,6 +53,11 @@ public final class Node {
         return isScalar() && !quoted && (raw().isEmpty() || raw().equals("~") || raw().equalsIgnoreCase("null"));
     }
 
+    /** Whether it is this word, in any case. */
+    public boolean isWord(String word) {
+        return isScalar() && raw().trim().equalsIgnoreCase(word);
+    }
+
     public String raw() {
         if (!isScalar()) {
             throw new InvalidValueException(
@@ -88,6 +94,13 @@ public final class Node {
         String found = isScalar() ? quote(raw()) : "a list";
         String hint = isScalar() && raw().contains(":") ? "; put a space after the colon" : "";
         throw new InvalidValueException(location, "expected keys and values, found " + found + hint);
+    }
+
+    /** This mapping with one more key, which must not be among its own. */
+    public Node with(String key, String text) {
+        List<Entry> all = new ArrayList<>(entries());
+        all.add(new Entry(location, key, scalar(location, text, false), false));
+        return mapping(location, all);
     }
 
     /** The same tree as strings, lists and maps. */
