@@ -49,6 +49,7 @@ final class HalfOpen extends State {
         Probe running = slot.get();
         long now = machine.clock.nanos();
         if (running != null
+                && !running.lost
                 && now - running.start < machine.settings().probeTimeout.toNanos()) {
             return null;
         }
@@ -56,16 +57,27 @@ final class HalfOpen extends State {
         if (!slot.compareAndSet(running, probe)) {
             return null;
         }
-        if (machine.isIn(this)) {
-            return probe;
+        try {
+            if (machine.isIn(this)) {
+                return probe;
+            }
+            // The slot was free because the last probe has just moved the machine on.
+            probe.release();
+        } catch (StackOverflowError noStack) {
+            probe.lost = true;
+            throw noStack;
         }
-        // The slot was free because the last probe has just moved the machine on.
-        probe.release();
         return machine.askAgain();
     }
 
     final class Probe implements Permit {
         private final long start;
+
+        /**
+         * It took the slot, and then had no stack left to reach its caller or to give the slot back. Not private, since on
+         * Java 8 that would make writing it a call.
+         */
+        volatile boolean lost;
 
         private Probe(long start) {
             this.start = start;

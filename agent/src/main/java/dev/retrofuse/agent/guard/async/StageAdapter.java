@@ -38,6 +38,10 @@ public final class StageAdapter implements AsyncAdapter {
         }
         CompletionStage<?> source = futures.source;
         if (source != null && (call.method.gate.observing || (atOnce != null && atOnce == futures.itsOutcome))) {
+            if (atOnce == null) {
+                // Nobody waits for the outcome, but a fault on the way to it must still give the permit back.
+                call.whenEnded(running, outcome -> {});
+            }
             return Outcome.of(Outcome.Kind.SUCCESS, source);
         }
         CompletableFuture<@Nullable Object> result = futureLike(source);
@@ -47,7 +51,7 @@ public final class StageAdapter implements AsyncAdapter {
             deliver(call, outcome, result);
         });
         // Whether by cancel or by orTimeout, a caller that completes the future itself has stopped waiting.
-        result.whenComplete((value, error) -> {
+        result.handle((value, error) -> {
             if (!futures.answered && running.now() == null) {
                 if (!(error instanceof CancellationException)) {
                     futures.callersEnding = error == null
@@ -56,6 +60,7 @@ public final class StageAdapter implements AsyncAdapter {
                 }
                 call.cancel();
             }
+            return null;
         });
         return Outcome.of(Outcome.Kind.SUCCESS, asReadOnlyAs(source, result));
     }
@@ -68,7 +73,8 @@ public final class StageAdapter implements AsyncAdapter {
         CompletionStage<?> source = (CompletionStage<?>) returned;
         Futures futures = FUTURES.require(attempt.call);
         AsyncSource ending = attempt.source();
-        source.whenComplete((value, error) -> {
+        // Not whenComplete, whose own stage wraps the error, and for that calls a toString that may throw.
+        source.handle((value, error) -> {
             if (futures.callersEnding != null) {
                 ending.cancelled();
             } else if (error == null) {
@@ -76,6 +82,7 @@ public final class StageAdapter implements AsyncAdapter {
             } else {
                 ending.failed(error);
             }
+            return null;
         });
         if (attempt.isOfBody()) {
             futures.source = source;

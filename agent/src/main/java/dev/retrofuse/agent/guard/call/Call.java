@@ -175,7 +175,11 @@ public final class Call extends Execution {
     public Pending<Outcome> run(Step<Call> steps) {
         return steps.run(this).then(outcome -> {
             ending = outcome;
-            releaseAll();
+            try {
+                releaseAll();
+            } catch (RuntimeException fault) {
+                Log.fault("releasing what a call held", fault);
+            }
             return outcome;
         });
     }

@@ -59,15 +59,19 @@ public final class Hedge implements Policy<Call> {
         return race.result;
     }
 
-    /** After a fault here, the first attempt is still there to answer. */
     private void hedge(Call call, Race race) {
+        Call second = null;
         try {
             if (race.isOpen() && !call.isPastRecovery() && isClosed(call) && budget.trySpend()) {
-                Call second = call.fork();
+                second = call.fork();
                 second.admitNextAttempt(AdmissionMode.IF_FREE);
                 race.start(second);
             }
         } catch (RuntimeException | Error fault) {
+            // The first attempt is still there to answer. If this fails too, the call is cut short.
+            if (second != null) {
+                race.drop(second);
+            }
             Log.fault("starting a hedge", fault);
         }
     }

@@ -62,12 +62,14 @@ final class Race implements Lease {
             fork.whenEnded(attempt, outcome -> call.resume(() -> ended(fork, outcome)));
         } catch (RuntimeException | Error fault) {
             cutShort = fork;
-            if (isHedge) {
-                fork.cancel();
-                ended(fork, Outcome.of(Outcome.Kind.REJECTED, null));
-            }
             throw fault;
         }
+    }
+
+    /** Goes on without a hedge that could not start. */
+    void drop(Call hedge) {
+        hedge.cancel();
+        ended(hedge, Outcome.of(Outcome.Kind.REJECTED, null));
     }
 
     void cancelAll() {
@@ -91,13 +93,31 @@ final class Race implements Lease {
         }
     }
 
+    /** A fault before the race is decided fails the result, so that the call goes on without this policy. */
     private void ended(Call fork, Outcome outcome) {
+        Outcome answer;
+        try {
+            answer = decide(fork, outcome);
+        } catch (RuntimeException fault) {
+            Log.fault("ending a hedged call", fault);
+            if (isOpen()) {
+                result.fail(fault);
+            }
+            return;
+        }
+        if (answer != null) {
+            result.complete(answer);
+        }
+    }
+
+    /** Null unless this decides the race. */
+    private @Nullable Outcome decide(Call fork, Outcome outcome) {
         Call winner = fork;
         Outcome answer = outcome;
         Outcome unused = null;
         synchronized (this) {
             if (!running.remove(fork)) {
-                return;
+                return null;
             }
             if (decided) {
                 unused = outcome;
@@ -126,8 +146,6 @@ final class Race implements Lease {
         } catch (RuntimeException | Error fault) {
             Log.fault("ending a hedged call", fault);
         }
-        if (answer != null) {
-            result.complete(answer);
-        }
+        return answer;
     }
 }

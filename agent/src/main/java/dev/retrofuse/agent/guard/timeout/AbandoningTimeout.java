@@ -50,12 +50,8 @@ final class AbandoningTimeout implements Policy<Attempt> {
         attempt.hold(body);
         Promise<Wakeup> ended = new Promise<>();
         TimeoutTask task = timeout.start(attempt, () -> ended.complete(Wakeup.TIME_UP));
-        Runnable inTime = () -> {
-            if (task.stop()) {
-                ended.complete(Wakeup.SIGNALLED);
-            }
-        };
-        ran.subscribe(outcome -> inTime.run(), fault -> inTime.run());
+        Runnable bodyEnded = () -> ended.complete(task.stop() ? Wakeup.SIGNALLED : Wakeup.TIME_UP);
+        ran.subscribe(outcome -> bodyEnded.run(), fault -> bodyEnded.run());
         if (!body.start(call.method.scheduler.bodies(), MAX_WORKERS)) {
             call.report("rejected", "no abandon worker");
             return NO_WORKER;

@@ -33,8 +33,11 @@ final class InterruptingTimeout implements Policy<Attempt> {
         interrupt.begin();
         Promise<Wakeup> timeUp = new Promise<>();
         TimeoutTask task = timeout.start(attempt, () -> {
-            interrupt.send();
-            timeUp.complete(Wakeup.TIME_UP);
+            try {
+                interrupt.send();
+            } finally {
+                timeUp.complete(Wakeup.TIME_UP);
+            }
         });
         Pending<Outcome> running = next.run(attempt);
         boolean interruptedFromOutside = interrupt.withdraw();

@@ -27,21 +27,14 @@ final class TimeoutTask implements Lease, Runnable {
     }
 
     /** True if the attempt was in time. */
-    boolean stop() {
-        boolean inTime;
-        synchronized (this) {
-            inTime = !expired;
-            if (stopped) {
-                return inTime;
-            }
-            stopped = true;
-        }
-        alarm.cancel();
-        return inTime;
+    synchronized boolean stop() {
+        stopped = true;
+        return !expired;
     }
 
     @Override
     public void release() {
         stop();
+        alarm.cancel();
     }
 }
