@@ -274,6 +274,10 @@
                 <class>dev.retrofuse.internal.*Test</class>
                 <class>dev.retrofuse.agent.guard.*Test</class>
               </targetTests>
+              <excludedTestClasses>
+                <!-- It loads a copy of the classes from disk, and so would never meet a mutant. -->
+                <class>dev.retrofuse.agent.guard.FaultInjectionTest</class>
+              </excludedTestClasses>
               <failWhenNoMutations>false</failWhenNoMutations>
               <parseSurefireArgLine>false</parseSurefireArgLine>
               <jvmArgs>

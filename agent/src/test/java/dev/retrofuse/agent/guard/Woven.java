@@ -35,6 +35,7 @@ public final class Woven implements Binding.Source {
     private final int site = SITES.incrementAndGet();
     private final Class<?> type;
     private final Method instance;
+    private Pipeline pipeline;
     private Guard guard;
     private RuleStatus rule;
 
@@ -46,6 +47,12 @@ public final class Woven implements Binding.Source {
         }
         instance = newInstance();
         rebind(rig, breaker, choose);
+    }
+
+    /** For a test that calls {@link #rebind} many times. */
+    static Woven unbound() {
+        Rig rig = new Rig();
+        return new Woven(rig, new Breaker("b", Rig.tuning(settings -> {}), rig.scheduler, rig.registry), plan -> {});
     }
 
     static CacheKey cacheKey() {
@@ -67,7 +74,8 @@ public final class Woven implements Binding.Source {
         method.classifier = plan.classifier;
         method.adapter = plan.adapter;
         plan.add(plan.fallbacks);
-        guard = new Guard(new Pipeline(method, plan.policies));
+        pipeline = new Pipeline(method, plan.policies);
+        guard = new Guard(pipeline);
         guard.key = plan.key;
         rule = plan.rule;
         runs = 0;
@@ -106,6 +114,10 @@ public final class Woven implements Binding.Source {
 
     Answer start(CompletableFuture<?> source) {
         return start("key", source);
+    }
+
+    boolean isInline() {
+        return pipeline.allowsInline();
     }
 
     List<String> problems() {
