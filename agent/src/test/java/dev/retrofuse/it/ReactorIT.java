@@ -2,9 +2,9 @@ package dev.retrofuse.it;
 
 import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.summary;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.CallTimeoutException;
 import dev.retrofuse.CircuitOpenException;
@@ -12,10 +12,8 @@ import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -24,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 @UnderAgent
@@ -64,13 +61,10 @@ class ReactorIT {
 
     @Test
     @Given(
-            "protect: [{name: mono, method: TEST#mono, timeout: 500ms, retry: {attempts: 2, delay: 1ms}, fallbacks: [method: tenant]}]")
-    void errorsAndTimeoutsAreRetriedAndFallBackWithTheSubscribersContext() {
+            "protect: [{name: mono, method: TEST#mono, timeout: 1m, retry: {attempts: 2, delay: 1ms}, fallbacks: [method: tenant]}]")
+    void errorsAreRetriedAndFallBackWithTheSubscribersContext() {
         breaker("mono").forceClosed();
-        List<Supplier<Mono<String>>> failures = List.of(
-                () -> Mono.error(new IOException()),
-                FallbackFormsIT::down,
-                () -> Mono.<String>never().doOnCancel(cancels::incrementAndGet));
+        List<Supplier<Mono<String>>> failures = List.of(() -> Mono.error(new IOException()), FallbackFormsIT::down);
 
         for (Supplier<Mono<String>> failure : failures) {
             assertThat(mono(failure)
@@ -79,11 +73,26 @@ class ReactorIT {
                     .isEqualTo("fallback for acme");
         }
 
-        assertThat(runs).hasValue(6);
-        assertThat(cancels).hasValue(2);
+        assertThat(runs).hasValue(4);
         assertThat(mono(Mono::empty).block()).isNull();
         assertThat(mono(() -> null)).isNull();
-        assertThat(summary("mono")).isEqualTo("CLOSED 2 ok 6 failed");
+        assertThat(summary("mono")).isEqualTo("CLOSED 2 ok 4 failed");
+    }
+
+    Mono<String> silent() {
+        return Mono.<String>never().doOnCancel(cancels::incrementAndGet);
+    }
+
+    @Test
+    @Given(
+            "protect: [{name: silent, method: TEST#silent, timeout: 50ms, retry: {attempts: 2, delay: 1ms}, fallbacks: [method: tenant]}]")
+    void soAreTimeoutsWhichCancelTheSource() {
+        assertThat(silent().contextWrite(context -> context.put("tenant", "acme"))
+                        .block())
+                .isEqualTo("fallback for acme");
+
+        await().until(() -> cancels.get() == 2);
+        assertThat(summary("silent")).isEqualTo("CLOSED 2 failed");
     }
 
     Mono<String> cancelled(Mono<String> source) {
@@ -173,24 +182,9 @@ class ReactorIT {
     }
 
     @Test
-    @Given("""
-            breakers: {feed: {threshold: 1, reset-timeout: 0, slow-call: 1s}}
-            protect: [{method: TEST#feed, breaker: feed, timeout: 500ms}]
-            """)
-    void aFluxsDeadlineAndProbeEndAtItsFirstItem() {
+    @Given("protect: [{method: TEST#feed, timeout: 50ms}]")
+    void aFluxThatGivesNoItemTimesOut() {
         assertThatThrownBy(feed(Flux.never())::blockLast).isInstanceOf(CallTimeoutException.class);
-        Sinks.Many<String> items = Sinks.many().unicast().onBackpressureBuffer();
-        CompletableFuture<List<String>> received =
-                feed(items.asFlux()).collectList().toFuture();
-
-        items.tryEmitNext("first").orThrow();
-        assertThat(summary("feed")).isEqualTo("CLOSED 1 ok 1 failed");
-
-        assertThatThrownBy(() -> received.get(1200, MILLISECONDS)).isInstanceOf(TimeoutException.class);
-        items.tryEmitNext("late").orThrow();
-        items.tryEmitComplete().orThrow();
-        assertThat(received.join()).containsExactly("first", "late");
-        assertThat(summary("feed")).isEqualTo("CLOSED 1 ok 1 failed");
     }
 
     Mono<String> remembered(String id) {

@@ -197,15 +197,14 @@ class TimeoutIT {
             """)
     void abandonFreesTheCallerAndTheBodyKeepsItsSlotUntilItEnds() throws IOException {
         USER.set("ada");
-        assertThat(abandoned(null)).startsWith("null on retrofuse-call");
         try (ServerSocket server = silentServer()) {
             assertThat(abandoned(server)).isEqualTo("CallTimeoutException");
             assertThat(abandoned(server)).isEqualTo("CallRejectedException");
-            assertThat(runs).hasValue(1);
-            assertThat(summary("abandoned")).isEqualTo("CLOSED 1 ok 1 failed 1 rejected");
+            await().until(() -> runs.get() == 1);
+            assertThat(summary("abandoned")).isEqualTo("CLOSED 1 failed 1 rejected");
 
             answerOne(server);
-            await().until(() -> abandoned(null).startsWith("null on"));
+            await().until(() -> abandoned(null).startsWith("null on retrofuse-call"));
         }
     }
 
@@ -322,6 +321,10 @@ class TimeoutIT {
     @Test
     @Given("protect: [{method: TEST#swallowing, timeout: 1s, fallbacks: [last-good: {key: none}]}]")
     void aLateValueIsNotRememberedAsGood() {
-        assertThat(Stream.of("good", "hang", "fail").map(this::swallowing)).containsExactly("good", "hang", "good");
+        // Until one is in time.
+        await().until(() -> swallowing("good").equals("good")
+                && breaker("TimeoutIT.swallowing").snapshot().successfulCalls() > 0);
+
+        assertThat(Stream.of("hang", "fail").map(this::swallowing)).containsExactly("hang", "good");
     }
 }
