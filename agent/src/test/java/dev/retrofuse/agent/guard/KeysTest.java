@@ -1,10 +1,13 @@
 package dev.retrofuse.agent.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.status.BreakerView;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +68,38 @@ class KeysTest extends GuardFixture {
 
         assertKeys("open", "busy", "forced");
         assertBreaker("CLOSED 1 ok");
+    }
+
+    @Test
+    void anOutageOverMoreKeysThanFitStillOpensThemAndTheRuleSaysWhy() {
+        Woven method = keyed(10);
+        repeat(3, () -> IntStream.range(0, 11).forEach(key -> method.start("key " + key, failed())));
+
+        assertThat(rig.registry.breakers()).hasSize(10).allMatch(key -> key.read().state == CircuitState.OPEN);
+        assertBreaker("OPEN 3 failed");
+        assertThat(method.problems()).singleElement().asString().contains("has reached its max-keys of 10");
+    }
+
+    @Test
+    void aBusyKeyTakesThePlaceOfAnOpenOneThatNobodyCalls() {
+        Woven method = keyed(2);
+        repeat(3, () -> List.of("dead", "called").forEach(key -> method.start(key, failed())));
+
+        repeat(7, () -> use(method, "busy called"));
+        assertKeys("dead", "called");
+
+        use(method, "busy");
+        assertKeys("busy", "called");
+    }
+
+    @Test
+    void longKeysAreCutAndStayApart() {
+        String longest = "k".repeat(512);
+        use(keyed(10), String.join(" ", longest, longest + "1", longest + "2", longest + "2"));
+
+        assertThat(rig.registry.breakers())
+                .extracting(key -> key.name().length() - "b[]".length(), key -> key.read().successful)
+                .containsExactlyInAnyOrder(tuple(512, 1L), tuple(246, 1L), tuple(246, 2L));
     }
 
     @Test
