@@ -48,7 +48,7 @@ final class Agent implements Weaver.Linker {
     Agent(Path configPath, Instrumentation instrumentation) {
         this.configPath = configPath;
         String version = Agent.class.getPackage().getImplementationVersion();
-        registry = new AgentRegistry(version, configPath.toAbsolutePath(), this::reload, Exemption::threads);
+        registry = new AgentRegistry(version, ConfigFile.absolute(configPath), this::reload, Exemption::threads);
         rules = new Rules(registry, Scheduler.ofThisJvm(Exemption::threads));
         if (Log.isEnabled(Log.Level.DEBUG)) {
             rules.addListener(event -> Log.debug(event.toString()));

@@ -46,7 +46,7 @@ final class ConfigWatcher {
     }
 
     ConfigFile readNow() throws ConfigException {
-        Object content = look();
+        Object content = handled instanceof ConfigFile && ((ConfigFile) handled).isBuiltIn() ? handled : look();
         handled = content;
         if (content instanceof ConfigFile) {
             return (ConfigFile) content;

@@ -107,7 +107,7 @@ public final class Entrance {
 
     private static Agent start(Path configPath, Instrumentation instrumentation)
             throws ConfigException, ReflectiveOperationException, IOException {
-        ConfigFile file = ConfigFile.read(configPath);
+        ConfigFile file = ConfigFile.named(configPath);
         Config config = file.parse();
         Internals.unlock(instrumentation);
         // A class cannot be defined twice, so a second attempt goes on from where the first one failed.

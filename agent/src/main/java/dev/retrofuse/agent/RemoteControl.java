@@ -100,7 +100,9 @@ final class RemoteControl {
                     : new Message(
                             Kind.FAILED,
                             "the agent already runs there with " + registry.configPath()
-                                    + "; edit that file, or detach first");
+                                    + (registry.configPath().isAbsolute()
+                                            ? "; edit that file, or detach first"
+                                            : "; detach first"));
         }
         if (registry == null) {
             return new Message(Kind.FAILED, "the agent is not running there; attach it first");

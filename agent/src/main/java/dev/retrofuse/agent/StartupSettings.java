@@ -17,7 +17,7 @@ final class StartupSettings {
         String name = flagArgument == null || flagArgument.trim().isEmpty() ? get("config") : flagArgument;
         if (name == null) {
             throw new ConfigException("retrofuse: no config file; write -javaagent:retrofuse-agent.jar=retrofuse.yaml,"
-                    + " or set retrofuse.config or RETROFUSE_CONFIG");
+                    + " or =auto to need none, or set retrofuse.config or RETROFUSE_CONFIG");
         }
         try {
             return Paths.get(name);

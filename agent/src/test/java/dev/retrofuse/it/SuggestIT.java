@@ -64,13 +64,16 @@ class SuggestIT {
 
                 public static void main(String[] url) throws Exception {
                     Shop shop = new Shop();
-                    for (int call = 0; call < 3 * 8; call++) {
+                    int calls = Integer.parseInt(url[1]);
+                    for (int call = 0; call < 3 * calls; call++) {
                         try {
-                            int status = call < 8 ? shop.price(url[0]) : call < 16 ? shop.stock(url[0]) : shop.tax(url[0]);
+                            int status = call < calls ? shop.price(url[0]) : call < 2 * calls ? shop.stock(url[0]) : shop.tax(url[0]);
                             System.out.print(status + " ");
                         } catch (IOException e) {
                             System.out.print("refused ");
+                            call += calls - 1 - call % calls;
                         }
+                        Thread.sleep(10);
                     }
                 }
             }
@@ -89,6 +92,7 @@ class SuggestIT {
                 .containsExactly("jdk-httpclient", "http-url-connection", "apache-httpclient-5");
         assertThat(rules(config, "method"))
                 .containsExactly("com.acme.Shop#price", "com.acme.Shop#stock", "com.acme.Shop#tax(java.net.URL)");
+        assertThat(rules(config, "breaker")).hasSize(6).containsOnly("auto");
         Files.writeString(folder.resolve("suggested.yaml"), config);
         command("check", "suggested.yaml", "--app", "shop.jar");
         Files.writeString(folder.resolve("suggested.yaml"), config.replace("# fallbacks:", "fallbacks:"));
@@ -104,12 +108,12 @@ class SuggestIT {
         });
         sick.start();
         try {
-            assertThat(shop(config, sick)).isEqualTo("503 ".repeat(24));
-            assertThat(requests.getAndSet(0)).isEqualTo(24);
+            assertThat(shop(config, sick, 60)).isEqualTo("503 ".repeat(180));
+            assertThat(requests.getAndSet(0)).isEqualTo(180);
 
-            assertThat(shop(config.replace("mode: observe", "mode: enforce"), sick))
-                    .isEqualTo(("503 ".repeat(5) + "refused ".repeat(3)).repeat(3));
-            assertThat(requests).hasValue(15);
+            String answers = shop(config.replace("mode: observe", "mode: enforce"), sick, 1000);
+            assertThat(answers).matches("((503 )+refused ){3}");
+            assertThat(requests).hasValue(answers.split("503", -1).length - 1);
         } finally {
             sick.stop(0);
         }
@@ -169,11 +173,12 @@ class SuggestIT {
                 .toList();
     }
 
-    private String shop(String config, HttpServer server) throws Exception {
+    /** Calls through each of three clients so many times, or until it is refused. */
+    private String shop(String config, HttpServer server, int calls) throws Exception {
         String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/";
         return Jvm.in(folder)
                 .agent(config)
-                .run("-jar", "shop.jar", url)
+                .run("-jar", "shop.jar", url, String.valueOf(calls))
                 .assertSucceeded()
                 .out();
     }

@@ -61,7 +61,7 @@ final class AppCheck {
         rules.apply(config);
         matching = new Matching(selectors, rules::status);
         classNames = new TreeSet<>(app.classNames());
-        config.rules.forEach(rule -> byRule.put(rule.name, new Findings("rule " + rule.name)));
+        config.rules.forEach(rule -> byRule.put(rule.name, new Findings("rule " + rule.name, rule.optional)));
     }
 
     /** One for each rule, in the order of the file, and a last one for {@code fallback-classpath}. */
@@ -90,7 +90,7 @@ final class AppCheck {
         config.rules.forEach(this::conclude);
 
         List<Findings> all = new ArrayList<>(byRule.values());
-        Findings classpath = new Findings("fallback-classpath");
+        Findings classpath = new Findings("fallback-classpath", false);
         config.fallbackClasspath.stream()
                 .filter(entry -> !Files.exists(entry))
                 .forEach(entry -> classpath.errors.add(entry + " does not exist"));
@@ -130,7 +130,7 @@ final class AppCheck {
     private void noteWeavingProblems(String rule) {
         RuleStatus status = requireNonNull(rules.status(rule));
         Findings findings = findingsOf(rule);
-        (status.status() == RuleStatus.Status.FAILED ? findings.errors : findings.warnings).addAll(status.problems());
+        (status.status() == RuleStatus.Status.FAILED ? findings.misfits : findings.warnings).addAll(status.problems());
     }
 
     private void link(WovenMethod method, List<Selector> claims) {
@@ -151,7 +151,7 @@ final class AppCheck {
                 }
             } catch (LinkageError e) {
                 // Libraries are full of adapters for other libraries that the app does not have.
-                (claim.pattern.type.matches(method.className) ? findings.errors : findings.warnings)
+                (claim.pattern.type.matches(method.className) ? findings.misfits : findings.warnings)
                         .add(method + " cannot be checked: " + whyUnloadable(e));
             }
         }
@@ -175,14 +175,17 @@ final class AppCheck {
     private void explainUnmatched(Selector selector) {
         Findings findings = findingsOf(selector.rule);
         NamePattern type = selector.pattern.type;
+        RuleSpec rule = specOf(selector.rule);
         // A preset lists the methods of several versions of its library.
-        if (isPreset(selector.rule) && !findings.methods.isEmpty()) {
+        if (rule.effective.containsKey("preset") && !findings.methods.isEmpty()) {
             return;
         }
         if (classNames.stream().noneMatch(type::matches)) {
-            findings.errors.add("the app has no class " + type + nearestClass(type.text));
-        } else if (!linkAbstractMethods(selector) && findings.errors.isEmpty()) {
-            findings.errors.add(selector.pattern + " matches no method, or none that an earlier rule leaves to it");
+            if (!rule.optional) {
+                findings.errors.add("the app has no class " + type + nearestClass(type.text));
+            }
+        } else if (!linkAbstractMethods(selector) && findings.misfits.isEmpty()) {
+            findings.misfits.add(selector.pattern + " matches no method, or none that an earlier rule leaves to it");
         }
     }
 
@@ -223,7 +226,7 @@ final class AppCheck {
                 (warning ? findings.warnings : findings.errors).add(problem);
             }
         }
-        if (rule.mode != Mode.OFF && findings.methods.isEmpty() && findings.errors.isEmpty()) {
+        if (rule.mode != Mode.OFF && !rule.optional && findings.methods.isEmpty() && findings.errors.isEmpty()) {
             findings.errors.add("none of its methods could be checked");
         }
         if (status.isInjecting()) {
@@ -260,8 +263,11 @@ final class AppCheck {
         });
     }
 
-    private boolean isPreset(String rule) {
-        return config.rules.stream().anyMatch(spec -> spec.name.equals(rule) && spec.effective.containsKey("preset"));
+    private RuleSpec specOf(String rule) {
+        return config.rules.stream()
+                .filter(spec -> spec.name.equals(rule))
+                .findFirst()
+                .get();
     }
 
     private Findings findingsOf(String rule) {

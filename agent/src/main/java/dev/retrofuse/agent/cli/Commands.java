@@ -63,7 +63,7 @@ public final class Commands {
 
     @Command(description = "Validate a config and print the settings that it comes to.")
     int check(
-            @Parameters(paramLabel = "CONFIG", description = "A YAML or JSON file.") Path file,
+            @Parameters(paramLabel = "CONFIG", description = "A YAML or JSON file, or auto.") Path file,
             @Option(
                             names = "--app",
                             paramLabel = "JAR_OR_DIR",
@@ -71,7 +71,7 @@ public final class Commands {
                     @Nullable
                     List<Path> appPaths)
             throws ConfigException, CommandFailure, IOException {
-        Config config = ConfigFile.read(file).parse();
+        Config config = ConfigFile.named(file).parse();
         String settings = SettingsYaml.of(config);
         if (appPaths == null) {
             out.printf("%s", settings);
@@ -83,7 +83,7 @@ public final class Commands {
         }
     }
 
-    @Command(description = "Print a starter config for an app, in observe mode.")
+    @Command(description = "Print a starter config for an app, on auto and in observe mode.")
     void suggest(@Parameters(paramLabel = "JAR_OR_DIR", description = APP) Path appPath)
             throws CommandFailure, ConfigException, IOException {
         try (App app = App.open(Collections.singletonList(appPath))) {
@@ -94,11 +94,14 @@ public final class Commands {
     @Command(description = "Start the agent in a running JVM.")
     void attach(
             @Parameters(paramLabel = "PID", description = PID) long pid,
-            @Parameters(paramLabel = "CONFIG", description = "Read by that JVM, which then follows its changes.")
+            @Parameters(
+                            paramLabel = "CONFIG",
+                            description =
+                                    "A file, which that JVM reads and then follows; or auto, for every preset on auto.")
                     Path file)
             throws CommandFailure, ConfigException, IOException, InterruptedException {
         StatusTable status =
-                new StatusTable(ask(pid, Kind.ATTACH, file.toAbsolutePath().toString()));
+                new StatusTable(ask(pid, Kind.ATTACH, ConfigFile.absolute(file).toString()));
         out.println("attached to process " + pid);
         status.printRules(out);
     }

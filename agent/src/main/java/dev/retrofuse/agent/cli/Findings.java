@@ -14,7 +14,11 @@ final class Findings {
 
     final Set<String> errors = new LinkedHashSet<>();
 
-    Findings(String subject) {
+    /** Where it is noted that the rule does not fit the app's classes, which an optional rule need not. */
+    final Set<String> misfits;
+
+    Findings(String subject, boolean optional) {
         this.subject = subject;
+        this.misfits = optional ? warnings : errors;
     }
 }

@@ -21,14 +21,17 @@ import net.bytebuddy.jar.asm.Type;
 /** What {@code suggest} prints. It tries its own draft on the app, and comments out any rule that does not fit. */
 final class StarterConfig {
     private static final List<String> HEADER = Arrays.asList(
-            "# A starter config for Retrofuse. In observe mode every call runs as it did before, and is measured:",
+            "# A starter config for Retrofuse. Each breaker is on auto, so there are no numbers to choose.",
+            "# In observe mode every call runs as it did before, and status shows what auto would have done:",
             "#",
             "#   java -javaagent:retrofuse-agent.jar=retrofuse.yaml -jar app.jar",
             "#   java -jar retrofuse-agent.jar status PID",
             "#",
-            "# When the figures look right, write \"mode: enforce\". The running app follows this file.",
+            "# To protect the app, write \"mode: enforce\". The running app follows this file.",
             "mode: observe",
             "");
+
+    private static final String ON_AUTO = "  breaker: auto";
 
     /** Where the packaging does not say which classes are the app's own, all but these are taken to be. */
     private static final Pattern WELL_KNOWN =
@@ -101,6 +104,7 @@ final class StarterConfig {
         Suggestion suggestion =
                 new Suggestion(caller == null ? "The app has this library." : "Called from " + caller + ".");
         suggestion.rule.add("- preset: " + client.preset);
+        suggestion.rule.add(ON_AUTO);
         if (caller == null && !client.isUsedIfPresent()) {
             suggestion.disable("None of its own classes calls it, but another library may.");
         }
@@ -118,6 +122,7 @@ final class StarterConfig {
                 + quoted(unusedName(type.name.substring(type.name.lastIndexOf('.') + 1) + "." + method.name)));
         suggestion.rule.add(
                 "  method: " + quoted(type.name + "#" + method.name + (type.isOverloaded(method) ? parameters : "")));
+        suggestion.rule.add(ON_AUTO);
         if (method.throwsIoException()) {
             suggestion.rule.add("  reject-with: java.io.IOException");
         }

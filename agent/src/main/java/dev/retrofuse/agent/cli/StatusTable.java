@@ -43,12 +43,16 @@ final class StatusTable {
                                     : ": NOT CONNECTED, so this JVM is on its own"));
         }
         printBreakers(out);
+        printAuto(out);
         printObservations(out);
         printRules(out);
     }
 
     void printRules(PrintWriter out) {
         out.println();
+        if (report.path("rules").isEmpty()) {
+            out.println("nothing is protected yet; an optional rule is listed once the app has loaded its classes");
+        }
         for (JsonNode rule : report.path("rules")) {
             String status = text(rule, "status");
             boolean waiting = status.equals("WAITING") && !text(rule, "mode").equals("off");
@@ -88,7 +92,10 @@ final class StatusTable {
                     text(breaker, "consecutiveFailures"));
             JsonNode opening = null;
             for (JsonNode transition : breaker.path("transitions")) {
-                opening = text(transition, "to").equals("OPEN") ? transition : opening;
+                // Auto can go from closed to half-open, and an earlier outage's opening does not explain that.
+                if (!text(transition, "to").equals("HALF_OPEN")) {
+                    opening = text(transition, "to").equals("OPEN") ? transition : null;
+                }
             }
             if (opening != null && !text(breaker, "state").equals("CLOSED")) {
                 causes.add(text(breaker, "name") + " opened at " + moment(opening) + ": " + text(opening, "cause"));
@@ -99,6 +106,25 @@ final class StatusTable {
             out.println();
         }
         causes.forEach(cause -> line(out, cause));
+    }
+
+    private void printAuto(PrintWriter out) {
+        Table table = new Table("AUTO", "RUNNING", "OVERDUE", "DECISION");
+        for (JsonNode breaker : report.path("breakers")) {
+            JsonNode auto = breaker.path("auto");
+            if (auto.isObject() && isInUse(breaker)) {
+                table.add(
+                        text(breaker, "name"), text(auto, "running"), text(auto, "overdue"), text(auto, "explanation"));
+            }
+        }
+        table.print(out);
+    }
+
+    /** The parent of keyed breakers usually gets no call, and has nothing to explain. */
+    private static boolean isInUse(JsonNode breaker) {
+        return !text(breaker, "state").equals("CLOSED")
+                || Stream.of("/successfulCalls", "/failedCalls", "/ignoredCalls", "/auto/running")
+                        .anyMatch(count -> breaker.at(count).asLong() > 0);
     }
 
     private void printObservations(PrintWriter out) {
@@ -140,7 +166,7 @@ final class StatusTable {
         }
         if (breaker.path("forced").asBoolean()) {
             notes.add("forced");
-        } else if (text(breaker, "state").equals("OPEN")) {
+        } else if (text(breaker, "state").equals("OPEN") && !breaker.hasNonNull("auto")) {
             long seconds = (breaker.path("retryAfterMillis").asLong() + 999) / 1000;
             notes.add("probe in " + Durations.format(Duration.ofSeconds(seconds)));
         }

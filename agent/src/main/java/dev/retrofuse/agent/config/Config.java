@@ -14,14 +14,11 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A whole config file, checked and with its defaults filled in. */
 public final class Config {
-    private static final int MAX_RULES = 10_000;
-
     static final SettingGroup SETTINGS = new SettingGroup(
             "file",
             "at the top level",
@@ -70,8 +67,7 @@ public final class Config {
         BreakerNames names = new BreakerNames(file.errors);
         file.read(BREAKERS, node -> declareBreakers(file, node, names));
         file.read(PROTECT, Config::refuseNothing);
-        AtomicInteger count = new AtomicInteger();
-        rules = file.parseItems(PROTECT, node -> readRule(node, mode, file, names, count.incrementAndGet()));
+        rules = RuleList.read(file, PROTECT, mode, names);
         rules.forEach(names::assign);
         breakers = names.all();
         http = file.nested(HTTP, HttpSpec::new);
@@ -104,17 +100,6 @@ public final class Config {
             throw new InvalidValueException("has no rules; write \"protect: []\" if that is meant");
         }
         return rules;
-    }
-
-    private static RuleSpec readRule(Node node, Mode mode, Section file, BreakerNames names, int position) {
-        if (position > MAX_RULES) {
-            throw new InvalidValueException("over the limit of 10,000 rules");
-        }
-        if (node.isScalar()) {
-            throw new InvalidValueException(
-                    "each rule starts with \"- method: \", with a space after the colon; found " + quote(node.raw()));
-        }
-        return new RuleSpec(file.child(node, RuleSpec.SETTINGS), mode, names);
     }
 
     private static Path resolve(Path folder, String entry) {

@@ -1,5 +1,8 @@
 package dev.retrofuse.agent.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.retrofuse.agent.config.error.Errors;
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.error.Location;
@@ -20,12 +23,37 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigFile {
     private static final int MAX_BYTES = 4 << 20;
 
+    private static final String BUILT_IN_NAME = "auto";
+    private static final String BUILT_IN_TEXT = "protect: [{preset: all, breaker: auto}]";
+
     private final Path path;
     private final byte[] bytes;
+    private final boolean builtIn;
 
     ConfigFile(Path path, byte[] bytes) {
+        this(path, bytes, false);
+    }
+
+    private ConfigFile(Path path, byte[] bytes, boolean builtIn) {
         this.path = path;
         this.bytes = bytes;
+        this.builtIn = builtIn;
+    }
+
+    /** What an operator means by this name: a file, or else the built-in config. */
+    public static ConfigFile named(Path name) throws ConfigException {
+        return namesBuiltIn(name) ? new ConfigFile(name, BUILT_IN_TEXT.getBytes(UTF_8), true) : read(name);
+    }
+
+    /** The name in a form that means the same in another working directory. */
+    public static Path absolute(Path name) {
+        return namesBuiltIn(name) ? name : name.toAbsolutePath();
+    }
+
+    /** A broken link counts as a file, since whoever made it meant a config of their own. */
+    private static boolean namesBuiltIn(Path name) {
+        return name.toString().equals(BUILT_IN_NAME)
+                && (!Files.exists(name, NOFOLLOW_LINKS) || Files.isDirectory(name));
     }
 
     public static ConfigFile read(Path path) throws ConfigException {
@@ -47,6 +75,10 @@ public final class ConfigFile {
         } catch (IOException e) {
             throw new ConfigException(path + ": cannot be read: " + e.getMessage());
         }
+    }
+
+    public boolean isBuiltIn() {
+        return builtIn;
     }
 
     public Config parse() throws ConfigException {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The ready rules of {@code config/presets}, which the build puts into the jar. */
 final class Presets {
@@ -33,6 +34,13 @@ final class Presets {
             "spring-rest",
             "spring-webclient"));
 
+    /** Stands for all of them: see {@link RuleList}. */
+    static final String ALL = "all";
+
+    /** What {@code preset} may be. */
+    static final List<String> CHOICES =
+            Stream.concat(Stream.of(ALL), NAMES.stream()).collect(Collectors.toList());
+
     private Presets() {}
 
     /** The keys of the preset that the node names. An error in one of them is reported on that node's line. */
@@ -43,9 +51,9 @@ final class Presets {
                 return read(name).inheritedAt(preset.location).entries();
             }
         }
-        String suggestion = Spelling.suggestion(written, NAMES);
+        String suggestion = Spelling.suggestion(written, CHOICES);
         throw new InvalidValueException("there is no preset " + quote(written)
-                + (suggestion.isEmpty() ? "; the presets are " + String.join(", ", NAMES) : suggestion));
+                + (suggestion.isEmpty() ? "; the presets are " + String.join(", ", CHOICES) : suggestion));
     }
 
     private static Node read(String name) {

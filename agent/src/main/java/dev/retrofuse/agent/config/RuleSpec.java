@@ -39,10 +39,10 @@ public final class RuleSpec {
 
     static final SettingGroup SETTINGS = new SettingGroup("rule", "in a rule", "Which methods to protect, and how.");
 
-    private static final Setting<List<Node.Entry>> PRESET = SETTINGS.optional(
+    static final Setting<List<Node.Entry>> PRESET = SETTINGS.optional(
             "preset",
-            ValueType.oneOf("preset", Presets.NAMES, Presets::keysOf),
-            "A ready rule for a common client. Keys written beside it override its own.");
+            ValueType.oneOf("preset", Presets.CHOICES, Presets::keysOf),
+            "A ready rule for a common client, or all for each one that fits the app. Keys written beside it override its own.");
     static final Setting<String> NAME = SETTINGS.optional(
             "name",
             TEXT,
@@ -117,6 +117,14 @@ public final class RuleSpec {
             RequiresSpec.SETTINGS.asType(),
             "What the rule needs of its library. Where any of it is missing, the rule stays off.");
 
+    static final Setting<Boolean> OPTIONAL = SETTINGS.optional(
+            "optional",
+            Scalars.FLAG,
+            "The app need not have the rule's classes. Until one loads, the rule is not shown.");
+
+    /** The settings that mean the same for any client, and so may stand beside {@code preset: all}. */
+    static final List<Setting<?>> FOR_ANY_CLIENT = Arrays.asList(MODE, BREAKER, TIMEOUT, TIMEOUT_MODE, INJECT);
+
     public final String name;
 
     /** All that it protects: those of {@code method}, then those of {@code set-up}. */
@@ -149,6 +157,7 @@ public final class RuleSpec {
     public final @Nullable InjectSpec inject;
     public final List<FallbackSpec> fallbacks;
     public final @Nullable RequiresSpec requires;
+    public final boolean optional;
 
     /** Its settings with the defaults filled in. A reload compares these to see whether the rule has changed. */
     public final Map<String, Object> effective;
@@ -185,6 +194,7 @@ public final class RuleSpec {
         inject = section.nested(INJECT, InjectSpec::new);
         fallbacks = readFallbacks(breakers);
         requires = section.nested(REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
+        optional = Boolean.TRUE.equals(section.find(OPTIONAL));
         if (oncePerReceiver) {
             refuseWhatOncePerExcludes();
         }

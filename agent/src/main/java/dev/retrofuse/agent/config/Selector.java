@@ -16,6 +16,9 @@ public final class Selector implements Comparable<Selector> {
 
     public final @Nullable RequiresSpec requires;
 
+    /** Whether each object stands for one request, so that no other request waits for its lock. */
+    public final boolean oncePerReceiver;
+
     private final int order;
     private final @Nullable Selector written;
 
@@ -24,6 +27,7 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = pattern;
         this.off = rule.mode == Mode.OFF;
         this.requires = rule.requires;
+        this.oncePerReceiver = rule.oncePerReceiver;
         this.order = order;
         this.written = null;
     }
@@ -33,6 +37,7 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = written.pattern.in(className);
         this.off = written.off;
         this.requires = written.requires;
+        this.oncePerReceiver = written.oncePerReceiver;
         this.order = written.order;
         this.written = written;
     }
@@ -72,6 +77,7 @@ public final class Selector implements Comparable<Selector> {
         Selector other = (Selector) object;
         return order == other.order
                 && off == other.off
+                && oncePerReceiver == other.oncePerReceiver
                 && rule.equals(other.rule)
                 && pattern.text.equals(other.pattern.text)
                 && pattern.type.text.equals(other.pattern.type.text)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.status.AgentRegistry;
+import dev.retrofuse.agent.status.AutoReport;
 import dev.retrofuse.agent.status.BreakerSample;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.FleetView;
@@ -70,6 +71,10 @@ final class Metrics {
         for (CircuitState state : CircuitState.values()) {
             counter(TRANSITIONS, name.add("state", labelOf(state)), transitions.into(state, breaker.name()));
         }
+        AutoReport auto = breaker.auto();
+        if (auto != null) {
+            add(Measurements.AUTO, auto, name);
+        }
         Observations seen = breaker.observations();
         if (seen != null) {
             add(Measurements.OBSERVATIONS, seen, name);
@@ -85,10 +90,10 @@ final class Metrics {
     private <T> void add(List<Measurement<T>> measurements, T subject, Labels ofSubject) {
         for (Measurement<T> measurement : measurements) {
             Metric metric = measurement.metric;
-            if (metric == null) {
+            Object value = metric == null ? null : measurement.read(subject);
+            if (metric == null || value == null) {
                 continue;
             }
-            Object value = requireNonNull(measurement.read(subject));
             Labels labels = metric.outcome == null ? ofSubject : ofSubject.add("outcome", metric.outcome);
             switch (metric.kind) {
                 case GAUGE:

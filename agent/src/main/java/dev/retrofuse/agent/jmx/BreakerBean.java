@@ -1,9 +1,11 @@
 package dev.retrofuse.agent.jmx;
 
+import dev.retrofuse.agent.status.AutoReport;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.internal.Failure;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,41 @@ final class BreakerBean implements CircuitBreakerMXBean {
         return breaker.recentTransitions().stream()
                 .map(each -> each.time + " " + each)
                 .collect(Collectors.toList());
+    }
+
+    @Override
+    public boolean isAuto() {
+        return breaker.settings().auto;
+    }
+
+    @Override
+    public @Nullable String getExplanation() {
+        return ofAuto(auto -> auto.explanation);
+    }
+
+    @Override
+    public @Nullable Double getUsualLatencyMillis() {
+        return ofAuto(AutoReport::usualLatencyMillis);
+    }
+
+    @Override
+    public @Nullable Double getUsualRate() {
+        return ofAuto(auto -> auto.usualRate);
+    }
+
+    @Override
+    public @Nullable Integer getRunningCalls() {
+        return ofAuto(auto -> auto.running);
+    }
+
+    @Override
+    public @Nullable Integer getOverdueCalls() {
+        return ofAuto(auto -> auto.overdue);
+    }
+
+    @Override
+    public @Nullable Integer getAutoLimit() {
+        return ofAuto(auto -> auto.limit);
     }
 
     @Override
@@ -147,6 +184,11 @@ final class BreakerBean implements CircuitBreakerMXBean {
     @Override
     public void reset() {
         breaker.reset();
+    }
+
+    private <T> @Nullable T ofAuto(Function<AutoReport, @Nullable T> part) {
+        AutoReport auto = breaker.auto();
+        return auto == null ? null : part.apply(auto);
     }
 
     private @Nullable String text(String key) {

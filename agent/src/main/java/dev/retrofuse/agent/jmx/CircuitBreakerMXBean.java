@@ -26,6 +26,27 @@ public interface CircuitBreakerMXBean {
 
     List<String> getRecentTransitions();
 
+    /** If not, the next six are null. */
+    boolean isAuto();
+
+    @Nullable
+    String getExplanation();
+
+    @Nullable
+    Double getUsualLatencyMillis();
+
+    @Nullable
+    Double getUsualRate();
+
+    @Nullable
+    Integer getRunningCalls();
+
+    @Nullable
+    Integer getOverdueCalls();
+
+    @Nullable
+    Integer getAutoLimit();
+
     @Nullable
     Integer getThreshold();
 

@@ -72,6 +72,7 @@ final class LiveRule {
         inheritCaches(spec.idempotency, previous);
         boolean injecting = spec.inject != null && spec.mode == Mode.ENFORCE;
         status.configure(spec.mode.toString(), spec.breaker, injecting, labels);
+        status.setOptional(spec.optional);
         fallbackCounts = status.fallbacks();
         if (injecting) {
             Log.warn("rule " + spec.name + " is INJECTING FAULTS on purpose: " + spec.effective.get("inject"));

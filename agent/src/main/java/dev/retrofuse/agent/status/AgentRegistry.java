@@ -5,12 +5,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a running agent shows. Observers read it, and are told of changes in order, off the call path. */
@@ -36,6 +39,7 @@ public final class AgentRegistry {
         return version;
     }
 
+    /** Absolute, or else {@code auto} for the built-in config. */
     public Path configPath() {
         return configPath;
     }
@@ -68,21 +72,24 @@ public final class AgentRegistry {
         fleet = joined;
     }
 
-    /** In the order of the file. */
+    /** In the order of the file, without the optional ones whose classes have not loaded. */
     public List<RuleStatus> rules() {
-        return rules;
+        return rules.stream().filter(rule -> !rule.isDormant()).collect(Collectors.toList());
     }
 
     public void setRules(List<RuleStatus> current) {
+        current.forEach(rule -> rule.onAwake(this::membersChanged));
         rules = Collections.unmodifiableList(new ArrayList<>(current));
         membersChanged();
     }
 
-    /** Sorted by name, keyed ones included. */
+    /** Sorted by name, keyed ones included, without those of the rules that {@link #rules} leaves out. */
     public List<BreakerView> breakers() {
         List<BreakerView> all = new ArrayList<>(breakers.values());
         // A copy made while keys come and go can hold a key and its successor. Those that are still there cannot.
         all.removeIf(breaker -> breakers.get(breaker.name()) != breaker);
+        Set<String> unused = dormantBreakers();
+        all.removeIf(breaker -> unused.contains(breaker.name()) && !breaker.isForced());
         all.sort(Comparator.comparing(BreakerView::name));
         return all;
     }
@@ -116,6 +123,16 @@ public final class AgentRegistry {
 
     public void announce(Transition transition) {
         queues.forEach(queue -> queue.announce(transition));
+    }
+
+    private Set<String> dormantBreakers() {
+        List<RuleStatus> current = rules;
+        Set<String> names = current.stream()
+                .filter(rule -> rule.isDormant() && rule.breaker().equals(rule.name()))
+                .map(RuleStatus::breaker)
+                .collect(Collectors.toCollection(HashSet::new));
+        current.stream().filter(rule -> !rule.isDormant()).forEach(rule -> names.remove(rule.breaker()));
+        return names;
     }
 
     private void membersChanged() {

@@ -36,4 +36,9 @@ public final class AutoReport {
         this.overdue = overdue;
         this.limit = limit;
     }
+
+    /** To the microsecond. */
+    public @Nullable Double usualLatencyMillis() {
+        return usualLatency == null ? null : Math.round(usualLatency.toNanos() / 1e3) / 1e3;
+    }
 }

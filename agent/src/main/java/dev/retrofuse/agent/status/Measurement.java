@@ -29,14 +29,15 @@ public final class Measurement<T> {
         return new Measurement<>(field, null, reader);
     }
 
-    static <T> Measurement<T> field(String field, Function<T, ?> reader, Metric metric) {
+    static <T> Measurement<T> field(String field, Function<T, ? extends @Nullable Object> reader, Metric metric) {
         return new Measurement<>(field, metric, reader);
     }
 
-    static <T> Measurement<T> metricOnly(Function<T, ?> reader, Metric metric) {
+    static <T> Measurement<T> metricOnly(Function<T, ? extends @Nullable Object> reader, Metric metric) {
         return new Measurement<>(null, metric, reader);
     }
 
+    /** Where this is null, the field is too, and the metric has no series. */
     public @Nullable Object read(T subject) {
         return reader.apply(subject);
     }

@@ -76,6 +76,26 @@ public final class Measurements {
             field("retryAfterMillis", sample -> sample.breaker.retryAfter().toMillis()),
             field("lastFailure", Measurements::lastFailure));
 
+    public static final List<Measurement<AutoReport>> AUTO = asList(
+            field("explanation", auto -> auto.explanation),
+            field("usualLatencyMillis", AutoReport::usualLatencyMillis),
+            metricOnly(
+                    auto -> auto.usualLatency == null ? null : auto.usualLatency.toNanos() / 1e9,
+                    gauge("breaker_auto_usual_latency_seconds", "How long auto has learnt that a healthy call takes.")),
+            field(
+                    "usualRate",
+                    auto -> Math.round(auto.usualRate * 1000) / 1000.0,
+                    gauge("breaker_auto_usual_rate", "How many calls a second auto has learnt to be usual.")),
+            field("running", auto -> auto.running, gauge("breaker_auto_running_calls", "Calls that are running now.")),
+            field(
+                    "overdue",
+                    auto -> auto.overdue,
+                    gauge("breaker_auto_overdue_calls", "Running calls that have taken far longer than is usual.")),
+            field(
+                    "limit",
+                    auto -> auto.limit,
+                    gauge("breaker_auto_limit", "How many calls may run at once, while auto holds calls back.")));
+
     public static final List<Measurement<Observations>> OBSERVATIONS = asList(
             field("calls", Observations::calls),
             field("failureRate", seen -> Math.round(seen.failureRate() * 100) / 100.0),

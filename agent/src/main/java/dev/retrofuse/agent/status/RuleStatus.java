@@ -27,6 +27,9 @@ public final class RuleStatus {
     private final Problems warnings = new Problems();
     private volatile boolean everMatched;
     private volatile boolean failed;
+    private volatile boolean optional;
+    private volatile boolean hadProblem;
+    private volatile Runnable onAwake = () -> {};
     private volatile String mode = "";
     private volatile String breaker = "";
     private volatile boolean injecting;
@@ -88,6 +91,19 @@ public final class RuleStatus {
         return everMatched;
     }
 
+    /** An optional rule of which the app has shown no sign. No report lists it, so no alert fires for it. */
+    boolean isDormant() {
+        return optional && !everMatched && !hadProblem;
+    }
+
+    public void setOptional(boolean optional) {
+        this.optional = optional;
+    }
+
+    void onAwake(Runnable listener) {
+        onAwake = listener;
+    }
+
     public List<FallbackCounts> fallbacks() {
         return fallbacks;
     }
@@ -107,9 +123,13 @@ public final class RuleStatus {
     }
 
     public void protects(WovenMethod method) {
+        boolean wasDormant = isDormant();
         everMatched = true;
         if (methods.add(method)) {
             Log.info("rule " + name + (mode.equals("observe") ? " observes " : " protects ") + method);
+        }
+        if (wasDormant) {
+            onAwake.run();
         }
     }
 
@@ -150,9 +170,14 @@ public final class RuleStatus {
     }
 
     private void note(String problem, Problems problems) {
+        boolean wasDormant = isDormant();
+        hadProblem = true;
         String added = problems.add(Credentials.hide(problem));
         if (added != null) {
             Log.warn("rule " + name + ": " + added);
+        }
+        if (wasDormant) {
+            onAwake.run();
         }
     }
 }

@@ -44,6 +44,7 @@ public final class StatusReport {
         fields(Measurements.BREAKER, new BreakerSample(breaker));
         object("settings", breaker.describeSettings(), this::settings);
         objects("transitions", breaker.recentTransitions(), this::transition);
+        object("auto", breaker.auto(), auto -> fields(Measurements.AUTO, auto));
         object("observations", breaker.observations(), seen -> fields(Measurements.OBSERVATIONS, seen));
     }
 

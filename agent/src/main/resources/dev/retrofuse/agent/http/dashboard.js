@@ -29,6 +29,7 @@ const span = (classes, ...children) => html('span', { class: classes }, ...child
 const shape = state => span(`shape ${state}`);
 const badge = state => span(`badge ${state}`, shape(state), WORDS[state]);
 const digits = value => value.toLocaleString('en');
+const rounded = value => digits(Number(value.toPrecision(2)));
 const number = value => span(value ? 'number' : 'number zero', digits(value));
 const clock = time => new Date(time).toLocaleTimeString('en-GB');
 const notice = (tone, title, text) => html('p', { class: `alert ${tone}` }, html('b', {}, title, ' '), text);
@@ -97,7 +98,7 @@ function plot({ time, samples }) {
     [[axis, -good], [axis, failed], [axis + failed, rejected]].forEach(([y, tall], outcome) =>
       tall && bars[outcome].push(`M${x(from)} ${y}v${tall}H${Math.max(x(from), x(to) - 1)}V${y}z`));
   }
-  const scale = peak ? `peak ${digits(Number(peak.toPrecision(2)))} calls/s` : 'no calls';
+  const scale = peak ? `peak ${rounded(peak)} calls/s` : 'no calls';
   return svg('svg', { class: 'plot', viewBox: `0 0 ${width} ${2 * axis}`, role: 'img', 'aria-label': scale },
     svg('path', { class: 'axis', d: `M0 ${axis}H${width}` }),
     OUTCOMES.map((outcome, index) => svg('path', { class: outcome, d: bars[index].join('') })),
@@ -107,6 +108,11 @@ function plot({ time, samples }) {
 // Breakers.
 
 function note(breaker) {
+  if (breaker.auto) {
+    // The parent of keyed breakers usually gets no call, and has nothing to explain.
+    const inUse = breaker.state !== 'CLOSED' || breaker.auto.running || breaker.successfulCalls || breaker.failedCalls;
+    return inUse ? breaker.auto.explanation : '';
+  }
   if (breaker.state === 'CLOSED') {
     return breaker.consecutiveFailures ? `${digits(breaker.consecutiveFailures)} failed in a row` : '';
   }
@@ -117,7 +123,7 @@ function note(breaker) {
   return breaker.lastFailure ? `${next} · ${breaker.lastFailure}` : next;
 }
 
-function detail({ transitions, lastFailure, settings, observations, ignoredCalls }) {
+function detail({ transitions, lastFailure, settings, auto, observations, ignoredCalls }) {
   return html('div', { class: 'detail' },
     html('div', {},
       lastFailure && [html('h3', {}, 'Last failure'), html('p', {}, lastFailure)],
@@ -125,6 +131,13 @@ function detail({ transitions, lastFailure, settings, observations, ignoredCalls
       html('div', { class: 'transitions' }, transitions.length ? [...transitions].reverse().map(({ time, to, cause }) =>
         [html('time', { title: time }, clock(time)), badge(to), span('cause', cause)]) : 'None yet.')),
     html('div', {},
+      auto && [html('h3', {}, 'Auto'), facts([
+        ['usual latency', auto.usualLatencyMillis === null ? 'not known' : `${rounded(auto.usualLatencyMillis)} ms`],
+        ['usual rate', `${rounded(auto.usualRate)} calls/s`],
+        ['running', digits(auto.running)],
+        ['overdue', digits(auto.overdue)],
+        ['limit', auto.limit === null ? 'none' : digits(auto.limit)],
+      ])],
       html('h3', {}, 'Settings'), facts(Object.entries(settings)),
       ignoredCalls > 0 && facts([['ignored calls', digits(ignoredCalls)]]),
       observations && [html('h3', {}, `Measured over ${digits(observations.calls)} calls`), facts([
@@ -141,9 +154,10 @@ function breakerRow(breaker, _, shown) {
     html('summary', { class: 'breaker-row' },
       badge(breaker.state),
       html('span', {}, span('name', breaker.name),
+        breaker.auto && span('tag', 'auto'),
         breaker.forced && span('tag', 'forced'), breaker.observed && span('tag', 'observing'),
         breaker.openedByFleet && span('tag', 'by the fleet'),
-        span('note muted', note(breaker))),
+        span(breaker.auto ? 'explanation muted' : 'note muted', note(breaker))),
       plot(histories.get(breaker.name)),
       OUTCOMES.map(outcome => number(breaker[`${outcome}Calls`]))),
     open && detail(breaker));

@@ -106,7 +106,7 @@ class PresetsTest {
         assertThatThrownBy(() -> parse("protect:\n  - preset: hikary"))
                 .hasMessage("retrofuse.yaml:2: preset: there is no preset \"hikary\"; did you mean \"hikari\"?");
         assertThatThrownBy(() -> parse("protect: [preset: ../okhttp]"))
-                .hasMessageEndingWith("the presets are " + String.join(", ", names()));
+                .hasMessageEndingWith("the presets are all, " + String.join(", ", names()));
     }
 
     @Test
@@ -120,6 +120,43 @@ class PresetsTest {
     void aRequestObjectCannotBeAnsweredTwice(String key) {
         assertThatThrownBy(() -> parse("protect: [{preset: http-url-connection, " + key + "}]"))
                 .hasMessageContaining("cannot work with \"once-per: this\"");
+    }
+
+    @Test
+    void allStandsInItsPlaceForEachPresetThatNoOtherRuleNames() throws ConfigException {
+        Config config = parse("""
+                protect:
+                  - {preset: Hikari, name: database}
+                  - {Preset: ALL, breaker: auto, mode: observe}
+                  - {preset: apache_httpclient_4, mode: off}
+                """);
+
+        List<RuleSpec> rest = config.rules.subList(1, config.rules.size() - 1);
+        assertThat(rest)
+                .allMatch(rule -> rule.optional && rule.mode == Mode.OBSERVE && rule.breaker.equals(rule.name))
+                .extracting(rule -> rule.name)
+                .containsExactlyElementsOf(names().stream()
+                        .filter(name -> !name.matches("hikari|apache-httpclient-4"))
+                        .toList());
+        assertThat(config.breakers).filteredOn(breaker -> breaker.auto).hasSameSizeAs(rest);
+        assertThat(config.rules.get(0).optional).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {preset: all, key: this}       | key: cannot go with "preset: all", which takes only mode, breaker,
+            {preset: all, name: clients}   | name: cannot go with "preset: all"
+            {preset: all, timeout: 5}      | 5 needs a unit
+            {preset: all, braker: auto}    | did you mean "breaker"?
+            {preset: all, breaker: none}   | "none" is not declared
+            preset: all, preset: all       | preset: "all" is also on line 1
+            preset: al                     | did you mean "all"?
+            """)
+    void aMistakeWithAllIsExplainedOnce(String rules, String explanation) {
+        assertThatThrownBy(() -> parse("protect: [" + rules + "]"))
+                .message()
+                .contains(explanation)
+                .hasLineCount(1);
     }
 
     @Test

@@ -54,7 +54,7 @@ class SchemaTest {
     void offersEveryPreset() {
         assertThat(tree.at("/definitions/preset/anyOf/0/enum"))
                 .extracting(JsonNode::asText)
-                .containsExactlyElementsOf(Presets.NAMES);
+                .containsExactlyElementsOf(Presets.CHOICES);
     }
 
     @Test
@@ -80,6 +80,7 @@ class SchemaTest {
                 fallback_classpath: fallbacks.jar
                 breakers:
                   plain:
+                  learning: {auto: true, max-concurrent: 5}
                   pricing: {resetTimeout: 2 hours, success_threshold: "${PROBES:2}", failure-rate: 50, max-wait: 0}
                 protect:
                   - preset: Hikari
@@ -115,7 +116,8 @@ class SchemaTest {
                 "{protect: [{preset: feign, timeout: 30}]}",
                 "{protect: [{preset: feign, timeoutMode: never}]}",
                 "{protect: [], breakers: {a: {treshold: 5}}}",
-                "{protect: [], breakers: {a: {threshold: many}}}"
+                "{protect: [], breakers: {a: {threshold: many}}}",
+                "{protect: [], breakers: {a: {auto: maybe}}}"
             })
     void marksAnError(String config) {
         assertThat(errorsIn(new Yaml().load(config))).isNotEmpty();

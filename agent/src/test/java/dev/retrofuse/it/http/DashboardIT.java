@@ -86,6 +86,22 @@ class DashboardIT {
     }
 
     @Test
+    void autoExplainsItselfAndAbsentPresetsRaiseNoAlert() throws Exception {
+        try (Shop shop = new Shop(folder, Shop.ON_AUTO)) {
+            shop.tripOnAuto("eu", "us");
+
+            browser.get(shop.address().toString());
+
+            soon(() -> assertThat(texts(".explanation")).anyMatch(text -> text.contains("s is usual")));
+            assertThat(texts(".explanation").get(0)).matches("refusing all but probes: \\d+ failures in a row.*");
+            assertThat(texts(".detail dl").get(0)).contains("usual latencynot known", "running0");
+            assertThat(texts("#rules .name")).containsExactly("prices");
+            assertThat(texts("#alerts p")).isEmpty();
+            assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
+        }
+    }
+
+    @Test
     void markupInAKeyOrAMessageStaysText() throws Exception {
         String key = "\"><img src=x onerror=window.ran=1>";
         String message = "</p><script>window.ran=1</script><u>&amp;";

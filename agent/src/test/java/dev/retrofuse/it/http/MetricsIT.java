@@ -41,19 +41,42 @@ class MetricsIT {
                     retrofuse_rule_injecting{rule="prices"} 0.0
                     retrofuse_config_reload_failed 0.0
                     """.lines().toList());
-            assertThat(Jvm.CHECKOUT.resolve("docs/http.md"))
-                    .content(StandardCharsets.UTF_8)
-                    .contains(metrics.lines()
-                            .filter(line -> line.startsWith("# TYPE"))
-                            .map(line -> "`" + line.split(" ", -1)[2] + "`")
-                            .toList());
+            assertDocumented(metrics);
+        }
+    }
+
+    @Test
+    void autoShowsWhatEachKeyHasLearntAndAbsentPresetsShowNothing() throws Exception {
+        try (Shop shop = new Shop(folder, Shop.ON_AUTO)) {
+            shop.tripOnAuto("eu", "us");
+            await().atMost(Shop.PATIENCE)
+                    .until(() -> shop.status()
+                                    .at("/breakers/1/auto/usualLatencyMillis")
+                                    .asDouble()
+                            > 0);
+
+            String metrics = shop.get("/metrics");
+
+            assertThat(series(metrics))
+                    .contains(
+                            "retrofuse_breaker_auto_usual_latency_seconds{name=\"prices[eu]\"}",
+                            "retrofuse_breaker_auto_usual_rate{name=\"prices[eu]\"}",
+                            "retrofuse_breaker_auto_running_calls{name=\"prices[us]\"}",
+                            "retrofuse_breaker_auto_overdue_calls{name=\"prices[us]\"}")
+                    .doesNotContain("retrofuse_breaker_auto_usual_latency_seconds{name=\"prices[us]\"}");
+            assertThat(metrics).doesNotContain("hikari", "\"waiting\"} 1");
+            assertDocumented(metrics);
+            assertThat(shop.status().findValuesAsText("explanation"))
+                    .anyMatch(text -> text.matches("refusing nothing: .+s is usual.*"))
+                    .anyMatch(text -> text.matches("refusing all but probes: \\d+ failures in a row.*"));
         }
     }
 
     @Test
     void promtoolAcceptsThemWhateverTheKeysHold() throws Exception {
         Path promtool = Needs.program("promtool");
-        try (Shop shop = new Shop(folder, Shop.CONFIG)) {
+        String bothKinds = Shop.RULES + "  - {method: Shop#obey, breaker: auto}\nhttp: {port: 0}\n";
+        try (Shop shop = new Shop(folder, bothKinds)) {
             shop.trip("\"} 1NEWLINE# back\\slash é 日本 🙂", "down");
             shop.jvm.ask("halves");
             String metrics = shop.get("/metrics");
@@ -101,6 +124,15 @@ class MetricsIT {
                     .contains("retrofuse_config_reload_failed 0.0")
                     .contains("retrofuse_breaker_calls_total{name=\"pricing[eu]\",outcome=\"failed\"} 2.0");
         }
+    }
+
+    private static void assertDocumented(String metrics) {
+        assertThat(Jvm.CHECKOUT.resolve("docs/http.md"))
+                .content(StandardCharsets.UTF_8)
+                .contains(metrics.lines()
+                        .filter(line -> line.startsWith("# TYPE"))
+                        .map(line -> "`" + line.split(" ", -1)[2] + "`")
+                        .toList());
     }
 
     private static List<String> series(String metrics) {

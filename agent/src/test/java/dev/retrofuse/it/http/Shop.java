@@ -34,6 +34,12 @@ final class Shop implements AutoCloseable {
               - {name: absent, method: com.acme.Missing#call}
             """;
     static final String CONFIG = RULES + "http: {port: 0}\n";
+    static final String ON_AUTO = """
+            protect:
+              - {name: prices, method: Shop#price, breaker: auto, key: "args[0]", fallbacks: [value: cached]}
+              - {preset: all, breaker: auto}
+            http: {port: 0}
+            """;
     static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private static final Pattern ADDRESS = Pattern.compile("dashboard at (\\S+)");
@@ -91,6 +97,15 @@ final class Shop implements AutoCloseable {
         for (int call = 0; call < 2; call++) {
             assertThat(jvm.ask("call\t" + key + "\t" + message)).isEqualTo("cached");
         }
+    }
+
+    /** Under {@link #ON_AUTO}: lets one key learn what is usual, and fails on another until its breaker opens. */
+    void tripOnAuto(String healthyKey, String sickKey) throws IOException {
+        call(healthyKey);
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> {
+            trip(sickKey, "down");
+            return !logged("-> OPEN").isEmpty();
+        });
     }
 
     void callAThousandKeys(String prefix) throws IOException {

@@ -65,6 +65,19 @@ class OldLibrariesIT {
     }
 
     @Test
+    void underAllTheyAreOnlyWarnings() throws Exception {
+        Child check = Jvm.in(folder)
+                .run("-jar", Jvm.AGENT_JAR.toString(), "check", "auto", "--app", OLD.toString())
+                .assertSucceeded();
+
+        assertThat(check.err().lines())
+                .filteredOn(line -> line.contains("it stays off"))
+                .hasSize(5)
+                .allMatch(line -> line.contains(": warning: "));
+        assertThat(check.err()).doesNotContain("apache-httpclient-5");
+    }
+
+    @Test
     void jedis3IsLeftAloneWhileANewerOneInAnotherLoaderIsProtected() throws Exception {
         String oldJedis = withOld("jedis");
         Path client = Sources.compile(folder.resolve("client"), List.of("-cp", oldJedis), CALLS, """

@@ -4,6 +4,7 @@ import static dev.retrofuse.agent.config.error.Messages.quote;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
 import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.error.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -96,9 +97,10 @@ public final class Node {
         throw new InvalidValueException(location, "expected keys and values, found " + found + hint);
     }
 
-    /** This mapping with one more key, which must not be among its own. */
+    /** This mapping with the key set to a text, in place of any value that it has in any spelling. */
     public Node with(String key, String text) {
         List<Entry> all = new ArrayList<>(entries());
+        all.removeIf(entry -> Spelling.fold(entry.key).equals(Spelling.fold(key)));
         all.add(new Entry(location, key, scalar(location, text, false), false));
         return mapping(location, all);
     }

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.config;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,10 +103,14 @@ final class Grammar {
                 "fallback-classpath", text("lib/a.jar", "/"),
                 "http", some("host", text("127.0.0.1", "::1"), "port", count()),
                 "fleet", all("url", text("redis://localhost", "rediss://u:p%25@[::1]:1/2"), "group", text("shop")));
-        file.put("breakers", all("shared", breaker()));
-        file.put(
-                "protect",
-                IntStream.range(0, 1 + random.nextInt(3)).mapToObj(this::rule).toList());
+        file.put("breakers", all("shared", breaker(), "learning", all("auto", text("true", "no"))));
+        List<Object> rules = new ArrayList<>();
+        IntStream.range(0, 1 + random.nextInt(3)).forEach(position -> rules.add(rule(position)));
+        // Seldom, since it reads ten more files.
+        if (random.nextInt(50) == 0) {
+            rules.add(all("preset", text("all"), "breaker", text("auto")));
+        }
+        file.put("protect", rules);
         return file;
     }
 
@@ -125,7 +130,8 @@ final class Grammar {
 
     private Object rule(int position) {
         Map<Object, Object> rule = some(
-                "breaker", text("shared"),
+                "breaker", text("shared", "learning", "auto"),
+                "optional", text("true", "false"),
                 "key", List.of(path(), text("args[0].host or this.host")),
                 "record-exceptions", all("type", type(), "when", all(text("exception.getSQLState"), matched())),
                 "ignore-exceptions", List.of(type()),
