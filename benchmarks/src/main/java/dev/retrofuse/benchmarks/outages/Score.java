@@ -2,7 +2,8 @@ package dev.retrofuse.benchmarks.outages;
 
 /** What became of one scenario's requests. */
 final class Score {
-    private final Scenario scenario;
+    final Scenario scenario;
+
     private final Interval scored;
 
     /** A copy of the dependency, which an ideal client calls the moment that each request arrives. */
@@ -17,6 +18,7 @@ final class Score {
     private long callsInTrouble;
     private long sentInTrouble;
     private double lastRefusal;
+    private double delays;
 
     Score(Scenario scenario) {
         this.scenario = scenario;
@@ -36,7 +38,9 @@ final class Score {
         answerable += ideal.call(request, request.arrival(), deadline).succeedsBy(deadline) ? counted : 0;
     }
 
-    synchronized void sent(double now) {
+    /** @param delay for how long the protection made the call wait */
+    synchronized void sent(double now, double delay) {
+        delays += delay;
         sentInTrouble += scenario.trouble.contains(now) ? 1 : 0;
     }
 
@@ -64,6 +68,11 @@ final class Score {
     /** Percent of all calls, from the app's start. */
     synchronized double refused() {
         return percent(refusals, calls);
+    }
+
+    /** The mean wait to be let in, as a percentage of a healthy call's time. */
+    synchronized double delayed() {
+        return calls == 0 ? 0 : 100 * delays / calls / scenario.scale.latency();
     }
 
     synchronized double sentInTrouble() {

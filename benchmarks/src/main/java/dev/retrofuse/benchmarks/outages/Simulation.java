@@ -75,14 +75,15 @@ final class Simulation {
                 time.at(time.now() + request.work(), () -> finish(request, true));
                 return;
             }
-            protection.ask(ended -> call(request, ended), () -> {
+            double asked = time.now();
+            protection.ask(ended -> call(request, asked, ended), () -> {
                 score.refused(time.now());
                 time.at(time.now() + REFUSAL_SECONDS, () -> finish(request, false));
             });
         }
 
-        private void call(Request request, Consumer<Reply.Kind> ended) {
-            score.sent(time.now());
+        private void call(Request request, double asked, Consumer<Reply.Kind> ended) {
+            score.sent(time.now(), time.now() - asked);
             Reply reply = dependency.call(request, time.now(), Double.POSITIVE_INFINITY);
             time.at(reply.time(), () -> {
                 ended.accept(reply.kind());

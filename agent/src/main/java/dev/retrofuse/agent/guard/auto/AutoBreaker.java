@@ -20,11 +20,11 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * Decides for one state machine which calls go in, and when it opens and closes.
+ * Decides for one state machine which calls go in, and when it opens and closes. {@code docs/auto.md} has the rules.
  *
  * <p>A healthy call only counts itself, and takes no lock. Four times a second, while there are calls, a tick learns
  * from the counts and looks for symptoms. The ticks, and every call while the breaker is not closed, work under this
- * object's monitor, which guards the fields that are not volatile.
+ * object's monitor, which guards the fields that are not volatile, here and in its parts.
  */
 public final class AutoBreaker {
     /** No call waits for longer than this. */
@@ -45,50 +45,29 @@ public final class AutoBreaker {
     private final Runnable nextTick = this::tick;
     private final Answers answers = new Answers();
     private final Baseline usual = new Baseline();
-    private final Symptoms symptoms = new Symptoms(usual);
+    private final Symptoms symptoms = new Symptoms(usual, answers, running);
+    private final PoolShare share = new PoolShare(usual, answers, running, symptoms);
+    private final ConcurrencyLimit limit = new ConcurrencyLimit(usual, running);
     private final Probes probes = new Probes(running);
+    private final Explanations explanations = new Explanations(usual, answers, running, symptoms);
 
     private volatile boolean ticking;
 
-    /** Set by a tick, to have the next call look at its pool although nothing is unanswered. */
+    /** Set by a tick, so that some call looks at its pool even while there are no symptoms. */
     private volatile boolean wantsLook;
-
-    /** Set while calls that have stalled are many enough to matter to a pool. */
-    private volatile boolean anyStalled;
 
     private volatile long changedAt;
     private volatile String cause = "";
+    private volatile long lastWait;
     private long lastTick;
     private long lastRefusal;
-    private int limit = FEW;
 
     public AutoBreaker(StateMachine machine, Scheduler scheduler) {
         this.machine = machine;
         this.scheduler = scheduler;
         this.changedAt = scheduler.nanos();
         this.lastTick = changedAt;
-    }
-
-    public Verdict decide(Supplier<ThreadPool> callersPool, boolean mayWait) {
-        if (machine.isClosed() && answers.unanswered() < FEW && !wantsLook && !anyStalled && !symptoms.isSlow()) {
-            return Verdict.ADMIT;
-        }
-        if (machine.isForced()) {
-            return Verdict.ADMIT;
-        }
-        long now = scheduler.nanos();
-        ThreadPool pool = callersPool.get();
-        PoolLoad load = pool.load(now);
-        if (wantsLook) {
-            wantsLook = false;
-        }
-        if (symptoms.isSlow() && pool.starvedNanos(now) >= STARVED) {
-            holdBackFor(load);
-        }
-        if (!machine.isClosed()) {
-            return decideInTrouble(load, now);
-        }
-        return mayWait && load != PoolLoad.UNLIMITED && shouldWait(load, now) ? Verdict.WAIT : Verdict.ADMIT;
+        this.lastWait = changedAt - TICK;
     }
 
     /** For the state machine's listener, whoever has moved it. */
@@ -108,13 +87,37 @@ public final class AutoBreaker {
 
     public synchronized AutoReport report() {
         CircuitState state = machine.state();
+        long now = scheduler.nanos();
         return new AutoReport(
-                explain(state),
+                explain(state, now),
                 usual.isKnown() ? Duration.ofNanos(usual.latency()) : null,
                 usual.rate(),
                 running.count(),
-                overdue(scheduler.nanos()),
-                state == HALF_OPEN ? Integer.valueOf(limit) : null);
+                running.startedBefore(now - usual.overdue()),
+                state == HALF_OPEN ? Integer.valueOf(limit.calls()) : null);
+    }
+
+    Verdict decide(Supplier<ThreadPool> callersPool, boolean mayWait) {
+        if ((machine.isClosed() && !wantsLook && !symptoms.isAnythingUnusual()) || machine.isForced()) {
+            return Verdict.ADMIT;
+        }
+        long now = scheduler.nanos();
+        ThreadPool pool = callersPool.get();
+        PoolLoad load = pool.load(now);
+        if (wantsLook) {
+            wantsLook = false;
+        }
+        if (symptoms.isSlow() && pool.starvedNanos(now) >= STARVED) {
+            holdBackFor(load, now);
+        }
+        if (!machine.isClosed() && !admitsInTrouble(load, now)) {
+            return Verdict.REFUSE;
+        }
+        if (mayWait && machine.state() != OPEN && shouldWait(load, now)) {
+            lastWait = now;
+            return Verdict.WAIT;
+        }
+        return Verdict.ADMIT;
     }
 
     void started(long now) {
@@ -141,16 +144,10 @@ public final class AutoBreaker {
     }
 
     private boolean shouldWait(PoolLoad pool, long now) {
-        int unanswered = answers.unanswered();
-        long silence = answers.silence(now);
-        if (unanswered >= Math.max(FEW, pool.free()) && silence > usual.latency() / 2) {
-            return true;
+        if (pool == PoolLoad.UNLIMITED) {
+            return false;
         }
-        if (holdsAllButReserve(pool)
-                && (unanswered >= FEW || 2 * running.startedBefore(now - usual.stall()) >= pool.size)) {
-            return true;
-        }
-        return unanswered >= FEW && silence > usual.stall() && !takesProbe(pool, now);
+        return share.isAtRisk(pool, now) || (symptoms.isSilent(now) && machine.isClosed() && !takesProbe(pool, now));
     }
 
     /** One call now and then goes ahead of those that wait, since a few slow calls in a row can be chance. */
@@ -158,53 +155,45 @@ public final class AutoBreaker {
         return probes.tryTake(usual.stall(), pool, now);
     }
 
-    private boolean holdsAllButReserve(PoolLoad pool) {
-        return Math.min(running.count(), pool.busy - 1) >= pool.size - Probes.reserve(pool);
-    }
-
-    private synchronized Verdict decideInTrouble(PoolLoad pool, long now) {
-        boolean admits = machine.state() == OPEN
-                ? probes.tryTake(Probes.gapInOutage(now - changedAt), pool, now)
-                : hasRoom(pool, now);
+    private synchronized boolean admitsInTrouble(PoolLoad pool, long now) {
+        boolean admits;
+        if (machine.state() == OPEN) {
+            admits = probes.tryTake(Probes.gapInOutage(now - changedAt), pool, now);
+        } else {
+            int counted = limit.counted(now);
+            admits = counted < limit.calls()
+                    && share.hasRoom(pool, counted)
+                    && (pool == PoolLoad.UNLIMITED || !symptoms.isSilent(now) || mayTrySilence(pool, now));
+        }
         if (!admits) {
             lastRefusal = now;
             keepTicking();
         }
-        return admits ? Verdict.ADMIT : Verdict.REFUSE;
+        return admits;
     }
 
-    /** Overdue calls are written off: they count against the pool and not the limit, since they may never end. */
-    private boolean hasRoom(PoolLoad pool, long now) {
-        int overdue = overdue(now);
-        int live = running.count() - overdue;
-        return live < limit && !holdsAllButReserve(pool) && (live < FEW || pool.free() >= (pool.size - overdue) / 4);
+    private boolean mayTrySilence(PoolLoad pool, long now) {
+        return !share.isAtRisk(pool, now) && takesProbe(pool, now);
     }
 
     private synchronized void answeredInTrouble(long start, long took) {
-        int live = running.count() - overdue(start + took) + 1;
         if (machine.state() == OPEN) {
-            limit = FEW + (int) (2 * usual.concurrency());
+            limit.restart(0, start + took);
             steer(OPEN, HALF_OPEN, Trigger.PROBE, "a call was answered after " + Figures.time(took));
-        } else if (took <= usual.overdue()) {
-            double fits = Math.min(2 * live + FEW, (double) live * usual.overdue() / Math.max(1, took));
-            limit += (int) Math.max(0, Math.min(FEW, Math.ceil(fits - limit)));
-        } else if (start - changedAt >= 0) {
-            if (limit == FEW && live <= FEW) {
-                usual.accept(took);
-            }
-            limit = Math.max(FEW, limit - 1);
+        } else {
+            limit.answered(start, took);
         }
     }
 
-    private synchronized void holdBackFor(PoolLoad pool) {
+    private synchronized void holdBackFor(PoolLoad pool, long now) {
         if (machine.isClosed()) {
-            limit = Math.max(FEW, running.count());
-            steer(
-                    CLOSED,
-                    HALF_OPEN,
-                    Trigger.SLOW_CALL,
-                    describeSlowness() + "; " + pool.queued + " requests wait for one of " + pool.size + " threads");
+            holdBack(explanations.starvation(pool, now), now);
         }
+    }
+
+    private void holdBack(String reason, long now) {
+        limit.restart(symptoms.answerRate(), now);
+        steer(CLOSED, HALF_OPEN, Trigger.SLOW_CALL, reason);
     }
 
     private void keepTicking() {
@@ -226,23 +215,24 @@ public final class AutoBreaker {
         long elapsed = Math.max(1, now - lastTick);
         lastTick = now;
         running.tick(now);
-        int calls = running.count();
-        if (calls == 0) {
+        boolean idle = running.count() == 0;
+        if (idle) {
             answers.endSilence();
         }
         Answers.Tick tick = answers.takeTick();
-        symptoms.update(tick, answers, calls);
+        symptoms.update(tick, now);
         usual.noteExtremes(tick, elapsed);
         CircuitState state = machine.state();
         if (state == CLOSED) {
-            usual.learn(tick, elapsed);
+            usual.learn(tick, elapsed, symptoms.isSlow());
+        } else if (state == HALF_OPEN) {
+            limit.follow(symptoms.answerRate(), now);
         }
         wantsLook = true;
-        anyStalled = running.startedBefore(now - usual.stall()) >= FEW;
         if (state != OPEN) {
             react(state, now);
         }
-        if (calls > 0 || machine.state() == HALF_OPEN) {
+        if (!idle || machine.state() == HALF_OPEN) {
             scheduleTick();
         }
     }
@@ -251,14 +241,13 @@ public final class AutoBreaker {
         if (symptoms.isDead()) {
             steer(state, OPEN, Trigger.THRESHOLD, answers.failuresInARow() + " failures in a row");
         } else if (symptoms.isHung()) {
-            String silence =
-                    answers.unanswered() + " calls have had no answer for " + Figures.time(answers.silence(now));
-            steer(state, OPEN, Trigger.SLOW_CALL, silence + ", and " + Figures.usualLatency(usual));
+            steer(state, OPEN, Trigger.SLOW_CALL, explanations.silence(now));
         } else if (state == CLOSED && symptoms.isFallingBehind()) {
-            limit = Math.max(FEW, (int) (symptoms.answerRate() * usual.overdue() / SECONDS.toNanos(1)));
-            steer(CLOSED, HALF_OPEN, Trigger.SLOW_CALL, describeSlowness());
-        } else if (state == HALF_OPEN && now - lastRefusal >= CALM && now - changedAt >= CALM) {
-            steer(HALF_OPEN, CLOSED, Trigger.PROBE, "no call has been held back for " + Figures.time(CALM));
+            holdBack(explanations.slowness(now), now);
+        } else if (state == HALF_OPEN && symptoms.hasBeenWellFor(CALM)) {
+            steer(state, CLOSED, Trigger.PROBE, "calls have taken about their usual time for " + Figures.time(CALM));
+        } else if (state == HALF_OPEN && now - lastRefusal >= CALM && now - changedAt >= CALM && limit.isAmple(now)) {
+            steer(state, CLOSED, Trigger.PROBE, "no call has been held back for " + Figures.time(CALM));
         }
     }
 
@@ -269,23 +258,7 @@ public final class AutoBreaker {
         machine.steer(from, to, trigger, detail);
     }
 
-    private int overdue(long now) {
-        return running.startedBefore(now - usual.overdue());
-    }
-
-    private String describeSlowness() {
-        long now = scheduler.nanos();
-        long age = usual.isKnown() ? usual.stall() : LONGEST_WAIT;
-        int stalled = running.startedBefore(now - age);
-        if (stalled > 0) {
-            return stalled + " of " + running.count() + " calls have run for over " + Figures.time(age) + ", and "
-                    + Figures.usualLatency(usual);
-        }
-        return running.count() + " calls are running and " + Figures.rate(symptoms.answerRate())
-                + " are answered, where " + Figures.rate(usual.rate()) + " is usual";
-    }
-
-    private String explain(CircuitState state) {
+    private String explain(CircuitState state, long now) {
         if (machine.isForced()) {
             return "forced " + (state == OPEN ? "open" : "closed") + ", so auto decides nothing";
         }
@@ -293,10 +266,11 @@ public final class AutoBreaker {
             return "refusing all but probes: " + (cause.isEmpty() ? "it was open when it went on auto" : cause);
         }
         if (state == HALF_OPEN) {
-            return "holding calls back, to at most " + limit + " at once: " + describeSlowness();
+            return "holding calls back, to at most " + limit.calls() + " at once: " + explanations.slowness(now);
         }
-        return usual.isKnown()
-                ? "refusing nothing: " + Figures.usualLatency(usual) + ", at " + Figures.rate(usual.rate())
-                : "refusing nothing: no call has succeeded yet";
+        if (now - lastWait < TICK && running.startedBefore(now - usual.stall()) > 0) {
+            return "making calls wait: " + explanations.slowness(now);
+        }
+        return "refusing nothing: " + explanations.health();
     }
 }

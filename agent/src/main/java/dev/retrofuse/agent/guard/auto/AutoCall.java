@@ -1,16 +1,46 @@
 package dev.retrofuse.agent.guard.auto;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.guard.pool.ThreadPool;
 import dev.retrofuse.internal.Ending;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call that an auto breaker counts as running; it can serve another once it has ended. As in the admission that
- * owns it, {@link #cohort} is written right after the one atomic update that it stands for.
+ * One call as an auto breaker sees it, waiting and then running; it can serve another once it has ended. As in the
+ * admission that owns it, {@link #cohort} is written right after the one atomic update that it stands for.
  */
 public final class AutoCall {
+    private static final long SHORTEST_PAUSE = MILLISECONDS.toNanos(1);
+    private static final long LONGEST_PAUSE = MILLISECONDS.toNanos(50);
+
     private @Nullable AutoBreaker breaker;
     private RunningCalls.@Nullable Cohort cohort;
     private long start;
+    private boolean waiting;
+    private long waitingSince;
+
+    /** @param longestWait after this long, the call is not told to wait again */
+    public Verdict ask(AutoBreaker on, Supplier<ThreadPool> callersPool, long longestWait, Scheduler clock) {
+        long waited = waiting ? clock.nanos() - waitingSince : 0;
+        Verdict verdict = on.decide(callersPool, waited < longestWait);
+        if (verdict == Verdict.WAIT && !waiting) {
+            waitingSince = clock.nanos();
+        }
+        waiting = verdict == Verdict.WAIT;
+        return verdict;
+    }
+
+    public boolean isWaiting() {
+        return waiting;
+    }
+
+    /** An eighth of the time that it has waited, so that a wait ends soon after its reason does. */
+    public long nanosUntilItAsksAgain(long now) {
+        return Math.max(SHORTEST_PAUSE, Math.min(LONGEST_PAUSE, (now - waitingSince) / 8));
+    }
 
     public void begin(AutoBreaker on, long now) {
         if (breaker != on) {
@@ -23,8 +53,9 @@ public final class AutoCall {
         on.started(now);
     }
 
-    /** Does nothing unless the call is running. */
+    /** Tells the breaker nothing unless the call is running. */
     public void end(Ending ending) {
+        waiting = false;
         RunningCalls.Cohort joined = cohort;
         AutoBreaker on = breaker;
         if (joined != null && on != null) {

@@ -30,6 +30,7 @@ final class Baseline {
 
     private volatile double rate;
     private volatile long slowest;
+    private volatile long tolerated;
     private double longestStreak;
 
     private double recentCalls;
@@ -64,7 +65,12 @@ final class Baseline {
 
     /** A call of this length is far slower than usual. */
     long overdue() {
-        return isKnown() ? Math.max(LEAST_OVERDUE, 8 * latency) : OVERDUE_UNTIL_KNOWN;
+        return Math.max(tolerable(), 8 * latency);
+    }
+
+    /** Calls are held back so that those which go in take no longer than this. */
+    long tolerable() {
+        return Math.max(tolerated, isKnown() ? Math.max(LEAST_OVERDUE, 4 * latency) : OVERDUE_UNTIL_KNOWN);
     }
 
     /** A silence of this length is a hang. */
@@ -85,12 +91,14 @@ final class Baseline {
         longestStreak = Math.max(longestStreak * kept, Math.min(tick.longestEndedStreak, MOST_STREAK / 3.0));
     }
 
-    /** For a tick in which the breaker was closed. */
-    void learn(Answers.Tick tick, long elapsed) {
-        double kept = Math.exp(-elapsed / MEMORY_NANOS);
-        answers = answers * kept + tick.answers;
-        answerNanos = answerNanos * kept + elapsed;
-        rate = answers / answerNanos * SECONDS.toNanos(1);
+    /** For a tick in which the breaker was closed. What a slow dependency answers is not the rate that is asked of it. */
+    void learn(Answers.Tick tick, long elapsed, boolean slow) {
+        if (!slow) {
+            double kept = Math.exp(-elapsed / MEMORY_NANOS);
+            answers = answers * kept + tick.answers;
+            answerNanos = answerNanos * kept + elapsed;
+            rate = answers / answerNanos * SECONDS.toNanos(1);
+        }
         nanosSeen += elapsed;
         if (tick.successes == 0) {
             return;
@@ -99,16 +107,15 @@ final class Baseline {
         recentCalls = recentCalls * keptCalls + tick.successes;
         recentNanos = recentNanos * keptCalls + tick.successNanos;
         double mean = recentNanos / recentCalls;
+        tolerated = Math.min(tolerated, (long) (2 * mean));
         boolean settled = callsSeen >= LATENCY_CALLS && nanosSeen >= LATENCY_NANOS;
         callsSeen += tick.successes;
         double highest = settled ? latency * Math.pow(2, elapsed / DOUBLING_NANOS) : mean;
         latency = Math.max(1000, (long) Math.min(mean, highest));
     }
 
-    /** The dependency takes this long even under the least load, so that is how it is now. */
-    void accept(long newLatency) {
-        latency = Math.min(newLatency, overdue() * 2);
-        recentCalls = 1;
-        recentNanos = (double) latency;
+    /** The dependency takes this long even under the least load, so holding more calls back would not help it. */
+    void tolerate(long took) {
+        tolerated = 2 * took;
     }
 }

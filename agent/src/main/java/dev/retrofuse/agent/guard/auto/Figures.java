@@ -20,8 +20,4 @@ final class Figures {
         double shown = aSecond < 0.005 ? 0 : aSecond;
         return Durations.number(BigDecimal.valueOf(shown).round(TWO_DIGITS).doubleValue()) + " a second";
     }
-
-    static String usualLatency(Baseline usual) {
-        return usual.isKnown() ? time(usual.latency()) + " is usual" : "none has succeeded yet";
-    }
 }

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard.auto;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.agent.guard.pool.PoolLoad;
 
@@ -20,11 +21,6 @@ final class Probes {
         this.running = running;
     }
 
-    /** The threads that a dependency in trouble never gets. */
-    static int reserve(PoolLoad pool) {
-        return Math.max(1, pool.size / 10);
-    }
-
     /** A blip is over almost as soon as the dependency is back, and a long outage costs it two calls a second. */
     static long gapInOutage(long age) {
         return Math.max(SHORTEST_GAP, Math.min(LONGEST_GAP, age / 10));
@@ -39,8 +35,9 @@ final class Probes {
             return false;
         }
         // The caller's own thread is one of those that it may spend.
-        long spare = pool == PoolLoad.UNKNOWN ? SPARE_IF_UNKNOWN : pool.free() + 1L - reserve(pool);
-        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < 2 * running.oldestAgeAt(last) / spare))) {
+        long spare = pool == PoolLoad.UNKNOWN ? SPARE_IF_UNKNOWN : pool.free() + 1L - PoolShare.reserve(pool);
+        long age = running.oldestAgeAt(last) + SECONDS.toNanos(1);
+        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < 2 * age / spare))) {
             return false;
         }
         anyYet = true;

@@ -10,61 +10,106 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  * whole JVM delays the ticks too, and so cannot look like a dependency's silence.
  */
 final class Symptoms {
+    private static final double TICKS_A_SECOND = (double) SECONDS.toNanos(1) / TICK;
     private static final long LEAST_WINDOW = MILLISECONDS.toNanos(500);
-    private static final long SLOW_UNTIL_KNOWN = SECONDS.toNanos(3);
-    private static final int OVERDUE_ANSWERS = 12;
+    private static final long SLOW_UNTIL_KNOWN = MILLISECONDS.toNanos(2750);
+
+    /** After this many, the ages of the calls tell whether a crowd is a burst or a hang. */
+    private static final int TICKS_TO_JUDGE_A_CROWD = 4;
 
     private final Baseline usual;
+    private final Answers answers;
+    private final RunningCalls running;
 
-    /** Answers and starts a second, over about the last half second, or the last usual latency if that is longer. */
+    // Calls read these four without the lock.
+    private volatile int crowd = FEW;
+    private volatile boolean crowdIsJudged;
+    private volatile boolean anyStalled;
+    private volatile boolean slow;
+
+    /** Answers a second, over about the last half second, or the last usual latency if that is longer. */
     private double answerRate;
 
-    private double startRate;
-    private int runningBefore;
+    private int crowdedTicks;
     private int silentTicks;
+    private int wellTicks;
+    private boolean dead;
+
+    // Since the answers began to come overdue.
     private int overdueTicks;
     private int overdueAnswers;
-    private volatile boolean slow;
-    private boolean dead;
+    private int runningBeforeOverdue;
     private boolean behind;
 
-    Symptoms(Baseline usual) {
+    Symptoms(Baseline usual, Answers answers, RunningCalls running) {
         this.usual = usual;
+        this.answers = answers;
+        this.running = running;
     }
 
-    void update(Answers.Tick tick, Answers answers, int running) {
+    void update(Answers.Tick tick, long now) {
+        int calls = running.count();
         double weight = 1 - Math.exp(-(double) TICK / Math.max(LEAST_WINDOW, usual.latency()));
-        double ticksASecond = (double) SECONDS.toNanos(1) / TICK;
-        answerRate += weight * (tick.answers * ticksASecond - answerRate);
-        startRate += weight * ((tick.answers + running - runningBefore) * ticksASecond - startRate);
-        runningBefore = running;
+        answerRate += weight * (tick.answers * TICKS_A_SECOND - answerRate);
 
         silentTicks = tick.answers == 0 && answers.unanswered() >= FEW ? silentTicks + 1 : 0;
-        if (tick.successes > 0) {
-            boolean overdue = tick.successNanos / tick.successes > usual.overdue();
-            overdueTicks = overdue ? overdueTicks + 1 : 0;
-            overdueAnswers = overdue ? overdueAnswers + tick.successes : 0;
-        }
         dead = tick.anyFailed && tick.successes == 0 && answers.failuresInARow() >= usual.deadStreak();
+        anyStalled = running.startedBefore(now - usual.stall()) >= FEW;
 
-        boolean crowded = running >= Math.max(FEW, 1.5 * usual.concurrency());
-        // By Little's law, a call that starts now can expect to take running / answerRate.
-        boolean threeTimesSlower = (double) running * SECONDS.toNanos(1) > 3 * answerRate * usual.latency();
+        crowd = FEW + (int) (1.5 * usual.concurrency());
+        boolean crowded = calls >= crowd;
+        crowdedTicks = crowded ? crowdedTicks + 1 : 0;
+        crowdIsJudged = crowdedTicks >= TICKS_TO_JUDGE_A_CROWD;
+
+        // By Little's law, a call that starts now can expect to take calls / answerRate.
+        boolean threeTimesSlower = (double) calls * SECONDS.toNanos(1) > 3 * answerRate * usual.latency();
+        wellTicks = tick.successes > 0 && !threeTimesSlower ? wellTicks + 1 : 0;
         slow = usual.isKnown()
                 ? crowded && threeTimesSlower && answerRate < usual.rate()
                 : silentTicks * TICK >= SLOW_UNTIL_KNOWN;
-        behind = crowded
-                && overdueTicks >= 2
-                && overdueAnswers >= OVERDUE_ANSWERS
-                && answerRate < 0.8 * Math.max(startRate, usual.rate());
+        behind = updateBacklog(tick, calls) && crowded;
+    }
+
+    /** True if, since the answers became overdue, fewer have come than were asked for, by more than chance explains. */
+    private boolean updateBacklog(Answers.Tick tick, int calls) {
+        boolean overdue = tick.successes == 0 ? overdueTicks > 0 : tick.successNanos / tick.successes > usual.overdue();
+        if (!overdue) {
+            overdueTicks = 0;
+            overdueAnswers = 0;
+            runningBeforeOverdue = calls;
+            return false;
+        }
+        overdueTicks++;
+        overdueAnswers += tick.answers;
+        // An app that has run out of threads asks for no more than it gets, so its usual rate stands in.
+        double asked =
+                Math.max(overdueAnswers + calls - runningBeforeOverdue, usual.rate() * overdueTicks / TICKS_A_SECOND);
+        double chance = 3 * Math.sqrt(asked + overdueAnswers);
+        return overdueTicks >= 2 && tick.successes > 0 && asked - overdueAnswers > Math.max(asked / 5, chance);
     }
 
     /** What was seen before the breaker last changed state must not change it again. */
     void startAfresh() {
         silentTicks = 0;
+        wellTicks = 0;
         overdueTicks = 0;
         overdueAnswers = 0;
         slow = false;
+    }
+
+    /** While this is false, a call need not look at its pool or the clock. */
+    boolean isAnythingUnusual() {
+        return answers.unanswered() >= FEW || anyStalled || slow || running.count() >= crowd;
+    }
+
+    /** Far more calls than usual are running, and it is too early to say why. */
+    boolean isNewlyCrowded() {
+        return !crowdIsJudged && running.count() >= crowd;
+    }
+
+    /** The first sign of a hang. */
+    boolean isSilent(long now) {
+        return answers.unanswered() >= FEW && answers.silence(now) > usual.stall();
     }
 
     boolean isDead() {
@@ -83,6 +128,10 @@ final class Symptoms {
     /** Its answers come overdue, and more slowly than the calls do. */
     boolean isFallingBehind() {
         return behind;
+    }
+
+    boolean hasBeenWellFor(long nanos) {
+        return wellTicks * TICK >= nanos;
     }
 
     double answerRate() {

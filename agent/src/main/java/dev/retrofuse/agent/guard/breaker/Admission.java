@@ -6,16 +6,12 @@ import dev.retrofuse.agent.guard.auto.AutoBreaker;
 import dev.retrofuse.agent.guard.auto.AutoCall;
 import dev.retrofuse.agent.guard.auto.Verdict;
 import dev.retrofuse.agent.guard.concurrent.Lease;
-import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.SlowCallScanner;
-import dev.retrofuse.agent.guard.limit.Bulkhead;
-import dev.retrofuse.agent.guard.limit.RateLimiter;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Ending;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.SharedPermit;
-import dev.retrofuse.internal.StateMachine;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,34 +24,13 @@ import org.jspecify.annotations.Nullable;
  * with no call in between, so {@link #release} is right wherever a stack overflow has struck.
  */
 public class Admission implements Lease, Permit {
-    /** What {@link #acquire} decided. */
-    public enum Decision {
-        ADMITTED,
-        REFUSED,
-        /** Wait for {@link #turnNanos}, and then until {@link #tryAgain} decides. */
-        QUEUED,
-        /** It holds nothing. Wait for {@link #turnNanos}, and then ask again. */
-        DELAYED
-    }
-
-    private static final Permit UNCOUNTED = new Uncounted();
-    private static final long SHORTEST_DELAY_NANOS = 1_000_000;
-    private static final long LONGEST_DELAY_NANOS = 50_000_000;
-
+    private final LimitShare limits = new LimitShare();
     private @Nullable Breaker breaker;
-    private Permit permit = UNCOUNTED;
+    private Permit permit = Uncounted.PERMIT;
     private @Nullable Refusal refusal;
-    private long turnNanos;
-    private @Nullable Runnable waiter;
-    private boolean holdsToken;
-    private boolean inFlight;
-    private boolean onlyObserved;
     private boolean measured;
     private long start;
-
     private @Nullable AutoCall autoCall;
-    private boolean delayed;
-    private long delayedSince;
 
     private @Nullable SharedPermit shared;
     private boolean hasLeft;
@@ -67,7 +42,7 @@ public class Admission implements Lease, Permit {
         if (breaker != chosen) {
             breaker = chosen;
         }
-        Permit granted = askState(chosen.machine, mode);
+        Permit granted = mode.ask(chosen.machine);
         if (granted == null) {
             return refuse(gate, Refusal.OPEN, mode);
         }
@@ -80,9 +55,11 @@ public class Admission implements Lease, Permit {
         }
         AutoBreaker auto = chosen.auto;
         if (auto != null && mode == AdmissionMode.NORMAL) {
-            Verdict verdict = auto.decide(gate.callersPool, mayDelay(gate));
+            long longestWait = gate.observing ? 0 : gate.longestDelayNanos;
+            Verdict verdict = autoCall().ask(auto, gate.callersPool, longestWait, chosen.scheduler);
             if (verdict == Verdict.WAIT) {
-                return delay();
+                permit = Uncounted.PERMIT;
+                return Decision.DELAYED;
             }
             if (verdict == Verdict.REFUSE) {
                 chosen.machine.countRejection();
@@ -110,7 +87,9 @@ public class Admission implements Lease, Permit {
     }
 
     public final long turnNanos() {
-        return turnNanos;
+        return isDelayed()
+                ? autoCall().nanosUntilItAsksAgain(breaker().scheduler.nanos())
+                : limits.turnNanos();
     }
 
     public final long maxWaitNanos() {
@@ -124,16 +103,9 @@ public class Admission implements Lease, Permit {
      */
     public final Decision tryAgain(Gate gate, @Nullable Runnable wake) {
         Breaker on = breaker();
-        if (waiter == null && wake != null) {
-            waiter = wake;
-            on.bulkhead.enqueue(wake);
-        }
-        Orphans.releaseAll();
-        inFlight = on.bulkhead.tryAcquire(waiter);
-        if (!inFlight) {
+        if (!limits.tryTakeSlot(on, wake)) {
             return wake != null ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, AdmissionMode.NORMAL);
         }
-        leaveQueue();
         if (!on.machine.stillHonours(permit)) {
             permit.release();
             Permit granted = on.machine.tryAcquire();
@@ -159,12 +131,12 @@ public class Admission implements Lease, Permit {
 
     /** After a decision other than {@code ADMITTED}, whether it was {@code DELAYED}. */
     public final boolean isDelayed() {
-        return delayed;
+        return autoCall != null && autoCall.isWaiting();
     }
 
     /** Whether it was let in only because its rule observes. */
     public final boolean isOnlyObserved() {
-        return onlyObserved;
+        return limits.isOnlyObserved();
     }
 
     /** An admission that others may hold on to cannot serve another call. */
@@ -187,9 +159,9 @@ public class Admission implements Lease, Permit {
     /** Gives everything back as if the call had never come. True if a deadline has counted it as failed meanwhile. */
     public final boolean withdraw() {
         boolean failed = shared != null && shared.hasFailed();
-        if (!failed) {
+        if (!failed && breaker != null) {
             measured = false;
-            holdsToken = inFlight && breaker().config.rateCalls > 0;
+            limits.unspendToken(breaker);
         }
         release();
         return failed;
@@ -254,45 +226,21 @@ public class Admission implements Lease, Permit {
         return shared;
     }
 
-    private static @Nullable Permit askState(StateMachine machine, AdmissionMode mode) {
-        if (mode == AdmissionMode.NORMAL) {
-            return machine.tryAcquire();
+    private AutoCall autoCall() {
+        if (autoCall == null) {
+            autoCall = new AutoCall();
         }
-        if (mode == AdmissionMode.UNCOUNTED) {
-            return UNCOUNTED;
-        }
-        return mode == AdmissionMode.REGARDLESS || machine.isClosed() ? machine.acquireRegardless() : null;
-    }
-
-    private boolean mayDelay(Gate gate) {
-        return !gate.observing && (!delayed || breaker().scheduler.nanos() - delayedSince < gate.longestDelayNanos);
-    }
-
-    /** Asks again after an eighth of the time that it has waited, so that a wait ends soon after its reason does. */
-    private Decision delay() {
-        long now = breaker().scheduler.nanos();
-        delayedSince = delayed ? delayedSince : now;
-        delayed = true;
-        turnNanos = Math.max(SHORTEST_DELAY_NANOS, Math.min(LONGEST_DELAY_NANOS, (now - delayedSince) / 8));
-        permit = UNCOUNTED;
-        return Decision.DELAYED;
+        return autoCall;
     }
 
     private Decision askLimits(Gate gate, BreakerConfig config, AdmissionMode mode, boolean mayQueue) {
         Breaker on = breaker();
         long maxWait = mode == AdmissionMode.NORMAL ? config.maxWaitNanos : 0;
         boolean queues = mayQueue && maxWait > 0 && !gate.observing;
-        turnNanos = 0;
-        if (config.rateCalls > 0) {
-            turnNanos = on.rateLimiter.reserve(config.rateCalls, config.ratePeriodNanos, maxWait, on.scheduler.nanos());
-            holdsToken = turnNanos != RateLimiter.REFUSED;
-            if (!holdsToken) {
-                return refuse(gate, Refusal.RATE_LIMIT, mode);
-            }
+        if (!limits.reserveToken(on, config, maxWait)) {
+            return refuse(gate, Refusal.RATE_LIMIT, mode);
         }
-        Orphans.releaseAll();
-        inFlight = (turnNanos == 0 || !queues) && on.bulkhead.tryAcquire(null);
-        if (inFlight) {
+        if ((limits.turnNanos() == 0 || !queues) && limits.tryTakeSlot(on, null)) {
             return begin(gate, on.bulkhead.inFlight());
         }
         return queues ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, mode);
@@ -304,7 +252,7 @@ public class Admission implements Lease, Permit {
         }
         giveBack(Ending.RELEASED);
         refusal = reason;
-        permit = UNCOUNTED;
+        permit = Uncounted.PERMIT;
         if (mode == AdmissionMode.IF_FREE) {
             return Decision.REFUSED;
         }
@@ -316,23 +264,17 @@ public class Admission implements Lease, Permit {
     }
 
     private Decision enterRegardless(Gate gate, boolean observed) {
-        int calls = breaker().bulkhead.acquireRegardless(observed);
-        onlyObserved = observed;
-        inFlight = true;
-        return begin(gate, calls);
+        return begin(gate, limits.takeSlotRegardless(breaker(), observed));
     }
 
     private Decision begin(Gate gate, int callsInFlight) {
-        holdsToken = false;
+        limits.spendToken();
         Breaker on = breaker();
         BreakerConfig config = on.config;
         AutoBreaker auto = on.auto;
         // A call that only observe mode let through would not have run, so auto must not learn from it.
-        if (auto != null && !onlyObserved) {
-            if (autoCall == null) {
-                autoCall = new AutoCall();
-            }
-            autoCall.begin(auto, on.scheduler.nanos());
+        if (auto != null && !limits.isOnlyObserved()) {
+            autoCall().begin(auto, on.scheduler.nanos());
         }
         if (config.timesCalls() || gate.timesCalls) {
             on.measured().started(callsInFlight);
@@ -372,34 +314,17 @@ public class Admission implements Lease, Permit {
     }
 
     private void giveBack(Ending ending) {
-        if (inFlight) {
-            Bulkhead bulkhead = breaker().bulkhead;
-            bulkhead.release(onlyObserved);
-            inFlight = false;
-            onlyObserved = false;
-            bulkhead.wakeFirstWaiter();
+        Breaker on = breaker;
+        if (on == null) {
+            return;
         }
-        if (holdsToken) {
-            breaker().rateLimiter.refund();
-            holdsToken = false;
-        }
-        leaveQueue();
+        limits.giveBack(on);
         if (measured) {
             measured = false;
-            breaker()
-                    .measured()
-                    .ended(breaker().scheduler.nanos() - start, ending == Ending.FAILED, ending == Ending.SUCCEEDED);
+            on.measured().ended(on.scheduler.nanos() - start, ending == Ending.FAILED, ending == Ending.SUCCEEDED);
         }
         if (autoCall != null) {
             autoCall.end(ending);
-        }
-        delayed = false;
-    }
-
-    private void leaveQueue() {
-        if (waiter != null) {
-            breaker().bulkhead.dequeue(waiter);
-            waiter = null;
         }
     }
 

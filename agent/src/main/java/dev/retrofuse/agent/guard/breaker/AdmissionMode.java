@@ -1,5 +1,9 @@
 package dev.retrofuse.agent.guard.breaker;
 
+import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.StateMachine;
+import org.jspecify.annotations.Nullable;
+
 /** How an attempt asks to be admitted. */
 public enum AdmissionMode {
     NORMAL,
@@ -8,5 +12,17 @@ public enum AdmissionMode {
     /** For a request that has begun, and so can no longer be refused. */
     REGARDLESS,
     /** For one that has been counted already. */
-    UNCOUNTED
+    UNCOUNTED;
+
+    /** Null if the state refuses the attempt. */
+    @Nullable
+    Permit ask(StateMachine machine) {
+        if (this == NORMAL) {
+            return machine.tryAcquire();
+        }
+        if (this == UNCOUNTED) {
+            return Uncounted.PERMIT;
+        }
+        return this == REGARDLESS || machine.isClosed() ? machine.acquireRegardless() : null;
+    }
 }

@@ -19,11 +19,11 @@ final class ApiAdmission {
         if (permit == null || auto == null) {
             return permit;
         }
-        if (auto.decide(ThreadPools::ofCurrentThread, false) == Verdict.REFUSE) {
+        AutoCall call = new AutoCall();
+        if (call.ask(auto, ThreadPools::ofCurrentThread, 0, breaker.scheduler) == Verdict.REFUSE) {
             breaker.machine.countRejection();
             return null;
         }
-        AutoCall call = new AutoCall();
         Permit followed = new SharedPermit(permit) {
             @Override
             protected void ended(Ending ending) {

@@ -142,7 +142,8 @@ public final class Breaker implements BreakerView {
             history = Collections.unmodifiableList(next);
         }
         String line = (isObserved() ? "observed breaker " : "breaker ") + transition.breaker + ": " + transition;
-        if (transition.to == CircuitState.OPEN) {
+        if (transition.to == CircuitState.OPEN
+                || (transition.from == CircuitState.CLOSED && transition.to == CircuitState.HALF_OPEN)) {
             Log.warn(line);
         } else {
             Log.info(line);

@@ -5,6 +5,10 @@ import dev.retrofuse.internal.Permit;
 
 /** The permit of a run that no breaker counts. */
 final class Uncounted implements Permit {
+    static final Permit PERMIT = new Uncounted();
+
+    private Uncounted() {}
+
     @Override
     public void succeeded() {}
 

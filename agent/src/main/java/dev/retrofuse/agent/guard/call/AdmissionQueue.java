@@ -1,7 +1,7 @@
 package dev.retrofuse.agent.guard.call;
 
-import dev.retrofuse.agent.guard.breaker.Admission.Decision;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
+import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;

@@ -2,8 +2,8 @@ package dev.retrofuse.agent.guard.call;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.guard.breaker.Admission;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
+import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class Assembly {
         Gate gate = call.method.gate;
         Attempt attempt = Attempt.ofBody(call);
         attempt.followsResult = false;
-        boolean admitted = attempt.admit(gate, AdmissionMode.IF_FREE) == Admission.Decision.ADMITTED;
+        boolean admitted = attempt.admit(gate, AdmissionMode.IF_FREE) == Decision.ADMITTED;
         if (!admitted && !gate.observing) {
             return null;
         }

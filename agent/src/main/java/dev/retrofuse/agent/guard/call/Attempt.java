@@ -3,9 +3,9 @@ package dev.retrofuse.agent.guard.call;
 import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.guard.breaker.Admission;
-import dev.retrofuse.agent.guard.breaker.Admission.Decision;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.breaker.Refusal;
 import dev.retrofuse.agent.guard.call.Outcome.Kind;

@@ -3,6 +3,7 @@ package dev.retrofuse.agent.guard.call;
 import dev.retrofuse.agent.guard.breaker.Admission;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Breaker;
+import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.status.RuleStatus;
 import java.util.Objects;
@@ -48,7 +49,7 @@ public final class CallScope {
     }
 
     /** Shares the permit of an outer call on the same breaker, or else asks that breaker. */
-    Admission.Decision admit(Gate gate, AdmissionMode mode, boolean mayQueue) {
+    Decision admit(Gate gate, AdmissionMode mode, boolean mayQueue) {
         if (mode == AdmissionMode.UNCOUNTED) {
             // Its key is to get no breaker for a call that nothing will count.
             return admission.acquire(gate, gate.breaker, mode, false);
@@ -56,7 +57,7 @@ public final class CallScope {
         Breaker breaker = gate.breakerFor(key);
         for (CallScope scope = outer; scope != null; scope = scope.outer) {
             if (scope.admission.isOn(breaker) && admission.join(scope.admission)) {
-                return Admission.Decision.ADMITTED;
+                return Decision.ADMITTED;
             }
         }
         return admission.acquire(gate, breaker, mode, mayQueue);

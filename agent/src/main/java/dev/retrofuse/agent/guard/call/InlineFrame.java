@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.bridge.Orphan;
-import dev.retrofuse.agent.guard.breaker.Admission;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
+import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.breaker.ReusableAdmission;
 import dev.retrofuse.agent.jvm.Log;
@@ -64,7 +64,7 @@ public final class InlineFrame extends Frame {
         agentAtWork = true;
         running = true;
         try {
-            skipsBody = mine.admit(gate, AdmissionMode.NORMAL, false) != Admission.Decision.ADMITTED;
+            skipsBody = mine.admit(gate, AdmissionMode.NORMAL, false) != Decision.ADMITTED;
         } catch (Throwable thrown) {
             fault = thrown;
             skipsBody = false;

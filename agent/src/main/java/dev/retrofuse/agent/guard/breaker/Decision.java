@@ -1,0 +1,11 @@
+package dev.retrofuse.agent.guard.breaker;
+
+/** What {@link Admission#acquire} decided. */
+public enum Decision {
+    ADMITTED,
+    REFUSED,
+    /** Wait for {@link Admission#turnNanos}, and then until {@link Admission#tryAgain} decides. */
+    QUEUED,
+    /** It holds nothing. Wait for {@link Admission#turnNanos}, and then ask again. */
+    DELAYED
+}
