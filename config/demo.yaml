@@ -1,4 +1,5 @@
-# The config that demo-app/run gives the demo's price service.
+# The config that demo-app/run gives the demo's price service for its failure. The hang needs none.
+# Its breaker has numbers in place of auto, so that each state lasts long enough to see.
 breakers:
   upstream:
     threshold: 5          # failures in a row that open it

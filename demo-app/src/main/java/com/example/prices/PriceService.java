@@ -4,9 +4,13 @@ import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Paths;
+import java.util.concurrent.Executors;
 
 /** Starts the service and its upstream, and prints their addresses. Its argument is the file for the template. */
 public final class PriceService {
+    /** Like any server it has a limited number of threads; few here, so that a hang shows soon. */
+    private static final int THREADS = 20;
+
     private final TemplateStore templates;
     private final PriceClient client;
 
@@ -26,8 +30,9 @@ public final class PriceService {
     }
 
     private URI start() throws IOException {
-        return new WebServer()
+        return new WebServer(Executors.newFixedThreadPool(THREADS))
                 .on("GET", "/prices/", this::price)
+                .on("GET", "/about", (rest, request) -> "A price service.")
                 .on("PUT", "/admin/template", (rest, request) -> saveTemplate(request))
                 .on("GET", "/breakers", (rest, request) -> BreakerReport.text())
                 .start();

@@ -10,15 +10,15 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.NoSuchElementException;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 
 /** Text endpoints on a free loopback port. An endpoint's exception decides the status. */
 final class WebServer {
     private final HttpServer server;
 
-    WebServer() throws IOException {
+    WebServer(Executor threads) throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setExecutor(Executors.newCachedThreadPool());
+        server.setExecutor(threads);
     }
 
     WebServer on(String method, String path, Endpoint endpoint) {

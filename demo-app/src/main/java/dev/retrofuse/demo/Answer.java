@@ -4,7 +4,8 @@ package dev.retrofuse.demo;
 enum Answer {
     LIVE('.'),
     FALLBACK('o'),
-    ERROR('X');
+    ERROR('X'),
+    NONE('_');
 
     final char mark;
 

@@ -2,6 +2,7 @@ package dev.retrofuse.demo;
 
 import java.io.IOException;
 import java.util.Locale;
+import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,23 +10,47 @@ import java.util.regex.Pattern;
 public final class Demo {
     private static final String KEEP_RUNNING = "--keep-running";
     private static final Pattern DASHBOARD = Pattern.compile("dashboard at (\\S+)");
+    private static final Pattern OPENING = Pattern.compile("CLOSED -> .*");
 
     private Demo() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException, ExecutionException {
         boolean keepRunning = arguments.length == 4 && arguments[3].equals(KEEP_RUNNING);
         if (arguments.length != 3 && !keepRunning) {
             System.err.println("usage: demo-app/run [" + KEEP_RUNNING + "]");
             System.exit(2);
         }
-        String jar = arguments[0];
-        String flag = "-javaagent:" + arguments[1] + "=" + arguments[2];
-
-        System.out.println(Outage.REQUESTS + " requests to a price service, whose upstream is down for "
-                + Outage.SICK_REQUESTS + " of them.");
+        String flag = "-javaagent:" + arguments[1] + "=";
         System.out.printf(
-                "%c live price   %c fallback price   %c error%n",
-                Answer.LIVE.mark, Answer.FALLBACK.mark, Answer.ERROR.mark);
+                "%c answered   %c answered by a fallback   %c error   %c no answer within 1 s%n",
+                Answer.LIVE.mark, Answer.FALLBACK.mark, Answer.ERROR.mark, Answer.NONE.mark);
+        showHang(arguments[0], flag + "auto");
+        showFailure(arguments[0], flag + arguments[2], keepRunning);
+    }
+
+    private static void showHang(String jar, String flag) throws IOException, InterruptedException, ExecutionException {
+        System.out.printf(
+                "%nA HANG. A price service's upstream stops answering for %d s. /about does not need it.%n",
+                Hang.SECONDS);
+        try (Service service = new Service(jar)) {
+            System.out.printf("%nWithout the agent");
+            Hang.play(service);
+        }
+        try (Service service = new Service(jar, flag)) {
+            System.out.printf("%nWith %s", flag);
+            Hang.play(service);
+            Matcher opening = OPENING.matcher(service.readLog());
+            if (opening.find()) {
+                System.out.println("  The agent's log: " + opening.group());
+            }
+        }
+    }
+
+    private static void showFailure(String jar, String flag, boolean keepRunning)
+            throws IOException, InterruptedException {
+        System.out.printf(
+                "%nA FAILURE. The upstream fails for %d of %d requests. A config file adds a fallback.%n",
+                Outage.SICK_REQUESTS, Outage.REQUESTS);
         Outage without;
         try (Service service = new Service(jar)) {
             without = show("Without the agent", service);

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -47,6 +48,19 @@ final class Service implements AutoCloseable {
         return Text.read(request.getInputStream()).endsWith("(live)") ? Answer.LIVE : Answer.FALLBACK;
     }
 
+    /** Asks as a user would, who gives up after a while. */
+    Answer visit(String page, int patienceMillis) throws IOException {
+        HttpURLConnection request = open("GET", address.resolve(page));
+        request.setReadTimeout(patienceMillis);
+        try {
+            return request.getResponseCode() == HttpURLConnection.HTTP_OK ? Answer.LIVE : Answer.ERROR;
+        } catch (SocketTimeoutException gaveUp) {
+            return Answer.NONE;
+        } finally {
+            request.disconnect();
+        }
+    }
+
     boolean isBreakerTripped() throws IOException {
         String breakers = send("GET", address.resolve("/breakers"));
         return breakers.contains("upstream OPEN") || breakers.contains("upstream HALF_OPEN");
@@ -54,6 +68,10 @@ final class Service implements AutoCloseable {
 
     void setUpstreamSick(boolean sick) throws IOException {
         send("POST", upstream.resolve(sick ? "/fail" : "/recover"));
+    }
+
+    void hangUpstream() throws IOException {
+        send("POST", upstream.resolve("/hang"));
     }
 
     int upstreamCalls() throws IOException {

@@ -23,7 +23,7 @@ class RunScriptIT {
     Path folder;
 
     @Test
-    void theTimelineGoesFromHealthyToClosedAndNoRequestFails() throws Exception {
+    void theAgentContainsTheHangAndAnswersThroughTheFailure() throws Exception {
         try (Child demo = run()) {
             String shown = demo.awaitExit().assertSucceeded().out();
 
@@ -33,6 +33,11 @@ class RunScriptIT {
                     .containsPattern("demo.yaml healthy \\.{8} failing o{5}( open o+ probing o*\\.*)+ closed \\.+\\R")
                     .contains("requests answered 26 50", "errors 24 0")
                     .containsPattern("calls to the sick upstream 24 ([5-9]|1\\d)\\R");
+            // A slow machine may miss a few visits, so only long runs of them are looked for.
+            assertThat(shown)
+                    .containsPattern("Without the agent\\R.*\\R +/prices .*_{30}.*\\R +/about .*_{10}")
+                    .containsPattern("=auto\\R.*\\R +/prices .*X{5}.*\\.\\R +/about +(?!.*_{5})[._]{70}\\R")
+                    .containsPattern("The agent's log: CLOSED -> .* is usual");
             assertThat(demo.err()).isEmpty();
         }
     }
