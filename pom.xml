@@ -17,6 +17,7 @@
     <module>demo-app</module>
     <module>integration-tests/hosts</module>
     <module>integration-tests/languages</module>
+    <module>integration-tests/outages</module>
     <module>integration-tests/presets</module>
     <module>integration-tests/proxies</module>
     <module>integration-tests/release</module>

@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
+import dev.retrofuse.testing.Postgres;
 import dev.retrofuse.testing.Sources;
 import java.nio.file.Files;
 import java.nio.file.Path;

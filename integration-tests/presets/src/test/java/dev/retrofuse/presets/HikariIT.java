@@ -13,6 +13,7 @@ import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.Ports;
+import dev.retrofuse.testing.Postgres;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.InetAddress;
