@@ -42,7 +42,7 @@ public final class AutoBreaker {
 
     private final StateMachine machine;
     private final Scheduler scheduler;
-    private final Runnable nextTick = this::tick;
+    private final Ticker ticker;
     private final Answers answers = new Answers();
     private final Baseline usual = new Baseline();
     private final Symptoms symptoms = new Symptoms(usual, answers, running);
@@ -51,22 +51,19 @@ public final class AutoBreaker {
     private final Probes probes = new Probes(running);
     private final Explanations explanations = new Explanations(usual, answers, running, symptoms);
 
-    private volatile boolean ticking;
-
     /** Set by a tick, so that some call looks at its pool even while there are no symptoms. */
     private volatile boolean wantsLook;
 
     private volatile long changedAt;
     private volatile String cause = "";
     private volatile long lastWait;
-    private long lastTick;
     private long lastRefusal;
 
     public AutoBreaker(StateMachine machine, Scheduler scheduler) {
         this.machine = machine;
         this.scheduler = scheduler;
         this.changedAt = scheduler.nanos();
-        this.lastTick = changedAt;
+        this.ticker = new Ticker(scheduler, this::tick);
         this.lastWait = changedAt - TICK;
     }
 
@@ -122,11 +119,11 @@ public final class AutoBreaker {
 
     void started(long now) {
         answers.started(now);
-        keepTicking();
+        ticker.keepTicking();
     }
 
     void ended(long start, Ending ending) {
-        long took = scheduler.nanos() - start;
+        long took = ticker.timeSince(start);
         if (ending == Ending.RELEASED) {
             answers.withdrawn();
         } else if (ending == Ending.SUCCEEDED) {
@@ -140,7 +137,7 @@ public final class AutoBreaker {
                 && (ending == Ending.SUCCEEDED || (ending == Ending.IGNORED && took <= usual.stall()))) {
             answeredInTrouble(start, took);
         }
-        keepTicking();
+        ticker.keepTicking();
     }
 
     private boolean shouldWait(PoolLoad pool, long now) {
@@ -167,7 +164,7 @@ public final class AutoBreaker {
         }
         if (!admits) {
             lastRefusal = now;
-            keepTicking();
+            ticker.keepTicking();
         }
         return admits;
     }
@@ -196,30 +193,17 @@ public final class AutoBreaker {
         steer(CLOSED, HALF_OPEN, Trigger.SLOW_CALL, reason);
     }
 
-    private void keepTicking() {
-        if (!ticking) {
-            scheduleTick();
-        }
-    }
-
-    private synchronized void scheduleTick() {
-        if (!ticking) {
-            scheduler.slowCalls.enrol(nextTick);
-            ticking = true;
-        }
-    }
-
-    private synchronized void tick() {
-        ticking = false;
-        long now = scheduler.nanos();
-        long elapsed = Math.max(1, now - lastTick);
-        lastTick = now;
+    private synchronized void tick(long now, long elapsed, boolean afterPause) {
         running.tick(now);
         boolean idle = running.count() == 0;
         if (idle) {
             answers.endSilence();
         }
         Answers.Tick tick = answers.takeTick();
+        if (afterPause) {
+            ticker.keepTicking();
+            return;
+        }
         symptoms.update(tick, now);
         usual.noteExtremes(tick, elapsed);
         CircuitState state = machine.state();
@@ -233,7 +217,7 @@ public final class AutoBreaker {
             react(state, now);
         }
         if (!idle || machine.state() == HALF_OPEN) {
-            scheduleTick();
+            ticker.keepTicking();
         }
     }
 
