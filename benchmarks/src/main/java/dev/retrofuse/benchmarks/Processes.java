@@ -10,17 +10,17 @@ import java.util.Collection;
 import java.util.List;
 
 /** Starts the JVMs that are measured from outside. */
-final class Processes {
-    static final String CLASS_PATH = System.getProperty("java.class.path");
-    static final Path SCRATCH = Path.of("benchmarks", "target");
+public final class Processes {
+    public static final String CLASS_PATH = System.getProperty("java.class.path");
+    public static final Path SCRATCH = Path.of("benchmarks", "target");
 
     private Processes() {}
 
-    static String agent(Object config) {
+    public static String agent(Object config) {
         return "-javaagent:agent/target/retrofuse-agent.jar=" + config;
     }
 
-    static Process start(List<String> options, String... arguments) throws IOException {
+    public static Process start(List<String> options, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(options);
