@@ -88,11 +88,16 @@ public final class Rig implements Clock, OwnExceptions {
         elapsed = end;
     }
 
+    /** The whole JVM stands still, so what falls due meanwhile runs late. */
+    public void pause(Duration time) {
+        elapsed += time.toNanos();
+    }
+
     /** Returns the time that passed. */
     public Duration skipToNextAlarm() {
         Scheduled next = alarms.pollFirst();
-        Duration passed = Duration.ofNanos(next.due() - elapsed);
-        elapsed = next.due();
+        Duration passed = Duration.ofNanos(Math.max(0, next.due() - elapsed));
+        elapsed += passed.toNanos();
         next.task().run();
         return passed;
     }

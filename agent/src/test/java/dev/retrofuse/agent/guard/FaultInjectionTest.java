@@ -32,6 +32,7 @@ class FaultInjectionTest {
                 "blocking abort limits fallbacks",
                 "blocking observe limits",
                 "blocking idempotency retry interrupt keys",
+                "blocking auto fallbacks",
                 "async limits",
                 "async retry queue last-good results fallbacks",
                 "async interrupt inject keys slow-call fallbacks",

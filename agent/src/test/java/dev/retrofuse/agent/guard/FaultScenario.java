@@ -96,9 +96,25 @@ final class FaultScenario {
         for (int i = 0; i < 4; i++) {
             send(method, "e", Duration.ZERO, down, 1);
         }
+        if (has("auto")) {
+            hangAndDie();
+        }
         rig.advance(RESET_TIMEOUT);
         send(method, "e", QUICK, down, 11);
         send(method, "e", QUICK, "ok", 1);
+    }
+
+    /** Three silent calls make the next ones wait, and twelve failures open the breaker. */
+    private void hangAndDie() {
+        for (int i = 0; i < 3; i++) {
+            send(rival, "e", Duration.ofMillis(1100), down, 0);
+        }
+        rig.advance(SECOND);
+        send(method, "e", Duration.ZERO, down, 0);
+        send(method, "e", Duration.ZERO, down, 1);
+        for (int i = 0; i < 3; i++) {
+            send(method, "e", Duration.ZERO, down, 0);
+        }
     }
 
     private String checkCalls() {
@@ -148,6 +164,9 @@ final class FaultScenario {
         if (rig.registry.breakers().stream().anyMatch(view -> ((Breaker) view).callsInFlight() != 0)) {
             return "a slot is lost";
         }
+        if (has("auto") && breaker.auto().running != 0) {
+            return "auto counts a call that has ended";
+        }
         for (String key : List.of("a", "b", "c", "d", "e", "new")) {
             long before = successes();
             Request healthy = send(method, key, Duration.ZERO, "fresh", 1);
@@ -191,6 +210,8 @@ final class FaultScenario {
         BreakerConfig tuning = GuardFixture.tuning(settings -> {
             // So that a probe which is never given back keeps the breaker from closing.
             settings.probeTimeout = Duration.ofDays(1);
+            settings.auto = has("auto");
+            settings.threshold = settings.auto ? null : settings.threshold;
             settings.slowCall = has("slow-call") ? SECOND : null;
         });
         tuning.maxKeys = has("keys") ? 4 : 0;
@@ -233,7 +254,7 @@ final class FaultScenario {
                     });
                     plan.fallback(GuardFixture.counts(), Fallback.value(() -> "spare"));
                 }
-                case "blocking", "async", "mono", "limits", "queue", "slow-call" -> {}
+                case "blocking", "async", "mono", "limits", "queue", "slow-call", "auto" -> {}
                 default -> throw new IllegalArgumentException(part);
             }
         }

@@ -11,6 +11,7 @@ import dev.retrofuse.agent.guard.dispatch.Guard;
 import dev.retrofuse.agent.guard.fallback.Fallback;
 import dev.retrofuse.agent.guard.fallback.FallbackChain;
 import dev.retrofuse.agent.guard.fallback.FallbackRequest;
+import dev.retrofuse.agent.guard.pool.ThreadPool;
 import dev.retrofuse.agent.status.FallbackCounts;
 import dev.retrofuse.agent.status.RuleStatus;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class Plan {
     AsyncAdapter adapter;
     Guard.KeyReader key;
     boolean observing;
+    ThreadPool pool = ThreadPool.UNKNOWN;
 
     void add(Policy<?> policy) {
         policies.add(policy);

@@ -67,10 +67,10 @@ public final class Woven implements Binding.Source {
         choose.accept(plan);
         boolean timed = plan.policies.stream().anyMatch(policy -> policy.stage() == Stage.DEADLINE);
         WovenMethod woven = new WovenMethod(null, Prices.class.getName(), "fetch", DESCRIPTOR, 0, false);
+        Gate gate = new Gate(breaker, plan.rule, plan.observing, timed);
+        gate.callersPool = () -> plan.pool;
         ProtectedMethod method = rig.method(
-                woven,
-                new Gate(breaker, plan.rule, plan.observing, timed),
-                (self, arguments) -> ((Method) self).fetch(arguments[0], (Callable<?>) arguments[1]));
+                woven, gate, (self, arguments) -> ((Method) self).fetch(arguments[0], (Callable<?>) arguments[1]));
         method.classifier = plan.classifier;
         method.adapter = plan.adapter;
         plan.add(plan.fallbacks);

@@ -24,16 +24,16 @@ final class Peers {
         return resilience4j(time, CircuitBreakerConfig.custom(), Integer.MAX_VALUE);
     }
 
-    /** The best of a grid of bulkhead sizes, failure rates and waits, by its mean on the tuning seed. */
+    /** The best on seed 1 of bulkheads of 10, 25, 50 and 100, failure rates of 50 and 90%, and waits of 0.5 and 2 s. */
     static Protection tunedResilience4j(VirtualTime time) {
         CircuitBreakerConfig.Builder config = CircuitBreakerConfig.custom()
                 .slidingWindowSize(50)
                 .minimumNumberOfCalls(20)
-                .failureRateThreshold(Integer.getInteger("r.rate", 90))
-                .waitDurationInOpenState(Duration.ofMillis(Integer.getInteger("r.wait", 1000)))
+                .failureRateThreshold(90)
+                .waitDurationInOpenState(Duration.ofMillis(500))
                 .permittedNumberOfCallsInHalfOpenState(3)
                 .maxWaitDurationInHalfOpenState(Duration.ZERO);
-        return resilience4j(time, config, Integer.getInteger("r.size", 25));
+        return resilience4j(time, config, 50);
     }
 
     static Protection vegas(VirtualTime time) {

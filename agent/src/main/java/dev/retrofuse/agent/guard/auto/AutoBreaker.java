@@ -65,6 +65,7 @@ public final class AutoBreaker {
         this.changedAt = scheduler.nanos();
         this.ticker = new Ticker(scheduler, this::tick);
         this.lastWait = changedAt - TICK;
+        this.lastRefusal = changedAt;
     }
 
     /** For the state machine's listener, whoever has moved it. */
@@ -107,10 +108,10 @@ public final class AutoBreaker {
         if (symptoms.isSlow() && pool.starvedNanos(now) >= STARVED) {
             holdBackFor(load, now);
         }
-        if (!machine.isClosed() && !admitsInTrouble(load, now)) {
-            return Verdict.REFUSE;
+        if (!machine.isClosed()) {
+            return admitsInTrouble(load, now) ? Verdict.ADMIT : Verdict.REFUSE;
         }
-        if (mayWait && machine.state() != OPEN && shouldWait(load, now)) {
+        if (mayWait && shouldWait(load, now)) {
             lastWait = now;
             return Verdict.WAIT;
         }
@@ -144,7 +145,7 @@ public final class AutoBreaker {
         if (pool == PoolLoad.UNLIMITED) {
             return false;
         }
-        return share.isAtRisk(pool, now) || (symptoms.isSilent(now) && machine.isClosed() && !takesProbe(pool, now));
+        return share.isAtRisk(pool, now) || (symptoms.isSilent(now) && !takesProbe(pool, now));
     }
 
     /** One call now and then goes ahead of those that wait, since a few slow calls in a row can be chance. */
@@ -160,7 +161,9 @@ public final class AutoBreaker {
             int counted = limit.counted(now);
             admits = counted < limit.calls()
                     && share.hasRoom(pool, counted)
-                    && (pool == PoolLoad.UNLIMITED || !symptoms.isSilent(now) || mayTrySilence(pool, now));
+                    && (pool == PoolLoad.UNLIMITED
+                            || !symptoms.isSilentEvenForItsSlowness(now)
+                            || mayTrySilence(pool, now));
         }
         if (!admits) {
             lastRefusal = now;

@@ -111,7 +111,7 @@ final class Baseline {
         boolean settled = callsSeen >= LATENCY_CALLS && nanosSeen >= LATENCY_NANOS;
         callsSeen += tick.successes;
         double highest = settled ? latency * Math.pow(2, elapsed / DOUBLING_NANOS) : mean;
-        latency = Math.max(1000, (long) Math.min(mean, highest));
+        latency = Math.max(1000, Math.round(Math.min(mean, highest)));
     }
 
     /** The dependency takes this long even under the least load, so holding more calls back would not help it. */

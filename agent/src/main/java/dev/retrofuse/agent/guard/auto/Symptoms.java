@@ -30,6 +30,9 @@ final class Symptoms {
     /** Answers a second, over about the last half second, or the last usual latency if that is longer. */
     private double answerRate;
 
+    /** The mean of the latest tick with successes, up to what is tolerable. */
+    private long recentLatency;
+
     private int crowdedTicks;
     private int silentTicks;
     private int wellTicks;
@@ -49,6 +52,9 @@ final class Symptoms {
 
     void update(Answers.Tick tick, long now) {
         int calls = running.count();
+        if (tick.successes > 0) {
+            recentLatency = Math.min(tick.successNanos / tick.successes, usual.tolerable());
+        }
         double weight = 1 - Math.exp(-(double) TICK / Math.max(LEAST_WINDOW, usual.latency()));
         answerRate += weight * (tick.answers * TICKS_A_SECOND - answerRate);
 
@@ -110,6 +116,11 @@ final class Symptoms {
     /** The first sign of a hang. */
     boolean isSilent(long now) {
         return answers.unanswered() >= FEW && answers.silence(now) > usual.stall();
+    }
+
+    /** A dependency that is known to be slow is silent between its answers, and has not hung for all that. */
+    boolean isSilentEvenForItsSlowness(long now) {
+        return isSilent(now) && answers.silence(now) > recentLatency;
     }
 
     boolean isDead() {
