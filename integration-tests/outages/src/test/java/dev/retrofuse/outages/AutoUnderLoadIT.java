@@ -131,9 +131,7 @@ class AutoUnderLoadIT {
                 try {
                     waitFor("the app to hang", () -> about.unanswered() >= 2 * QUIET, orders, about);
 
-                    Jvm.in(folder)
-                            .run("-jar", Jvm.AGENT_JAR.toString(), "attach", String.valueOf(hung.jvm.pid()), "auto")
-                            .assertSucceeded();
+                    attachAuto(hung);
 
                     waitFor(hung, "the rescue", Duration.ofSeconds(60), about.goesWell(PROMPT), orders, about);
                     assertThat(orders.answers()).anyMatch(Answer::isRefusal);
@@ -143,6 +141,41 @@ class AutoUnderLoadIT {
                 waitFor(hung, "recovery", PATIENCE, orders.goesWell(PROMPT), orders);
             }
         }
+    }
+
+    /** No timeout ever frees these threads, so all that the agent can do is to save some of the others. */
+    @Test
+    @Order(7)
+    void attachingSavesTheThreadsThatAHungHttpServiceHasNotTakenYet() throws Exception {
+        try (Shop hung = new Shop(folder, database, prices)) {
+            assertThat(hung.get("/prices").get()).matches(Answer::isGood);
+            prices.hang();
+            try {
+                int stuck = Shop.THREADS / 4;
+                for (int request = 0; request < stuck; request++) {
+                    var unused = hung.get("/prices");
+                }
+                waitFor(hung, "stuck threads", PATIENCE, () -> prices.waiting() == stuck);
+
+                attachAuto(hung);
+
+                try (Traffic priced = new Traffic(hung, "/prices", BUSY);
+                        Traffic about = new Traffic(hung, "/about", QUIET)) {
+                    waitFor(hung, "the outage's requests", PATIENCE, () -> priced.sent() >= REQUESTS_IN_OUTAGE, priced);
+                    waitFor(hung, "the rescue", PATIENCE, about.goesWell(PROMPT), priced, about);
+                    prices.resume();
+                    waitFor(hung, "recovery", PATIENCE, priced.goesWell(PROMPT), priced);
+                }
+            } finally {
+                prices.resume();
+            }
+        }
+    }
+
+    private static void attachAuto(Shop app) throws Exception {
+        Jvm.in(folder)
+                .run("-jar", Jvm.AGENT_JAR.toString(), "attach", String.valueOf(app.jvm.pid()), "auto")
+                .assertSucceeded();
     }
 
     private static void survive(String sickPage, String otherPage, Step fail, Step mend) throws Exception {
