@@ -112,6 +112,43 @@
             </configuration>
           </execution>
           <execution>
+            <id>thread-pools</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/thread-pools</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-core</artifactId>
+                  <version>9.0.112</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-util</artifactId>
+                  <version>9.4.57.v20241219</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jboss.threads</groupId>
+                  <artifactId>jboss-threads</artifactId>
+                  <version>2.4.0.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jboss.logging</groupId>
+                  <artifactId>jboss-logging</artifactId>
+                  <version>3.4.3.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.wildfly.common</groupId>
+                  <artifactId>wildfly-common</artifactId>
+                  <version>1.6.0.Final</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <id>older-libraries</id>
             <phase>pre-integration-test</phase>
             <goals>

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -99,10 +100,11 @@ abstract class AutoFixture extends GuardFixture {
     }
 
     private void serve() {
-        CompletableFuture<?> answer = (CompletableFuture<?>) method.call(() -> {
+        Callable<CompletableFuture<Object>> body = () -> {
             sent++;
             return dependency.get();
-        });
+        };
+        CompletableFuture<?> answer = (CompletableFuture<?>) method.call(body);
         CompletableFuture<?> unused = answer.whenComplete((value, thrown) -> {
             refused += thrown instanceof CircuitOpenException ? 1 : 0;
             busy--;

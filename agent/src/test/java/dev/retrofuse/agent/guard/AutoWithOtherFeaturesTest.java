@@ -91,7 +91,7 @@ class AutoWithOtherFeaturesTest extends AutoFixture {
 
         tuning = tuning(settings -> {});
         protect(plan -> {});
-        traffic(RESET_TIMEOUT.toSeconds() + 1, healthy);
+        traffic(11, healthy);
 
         assertThat(breaker.state()).isEqualTo(CLOSED);
         assertThat(breaker.auto()).isNull();
