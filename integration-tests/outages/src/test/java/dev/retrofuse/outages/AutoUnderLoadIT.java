@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -45,8 +45,12 @@ class AutoUnderLoadIT {
     static PriceService prices;
     static Shop shop;
 
-    @BeforeAll
-    static void startEverything() throws Exception {
+    /** Not before all: Maven would report a skip there as no tests, and without its reason. */
+    @BeforeEach
+    void startEverythingOnce() throws Exception {
+        if (database != null) {
+            return;
+        }
         database = new Postgres();
         prices = new PriceService();
         shop = new Shop(folder, database, prices, "-javaagent:" + Jvm.AGENT_JAR + "=auto");
@@ -57,7 +61,9 @@ class AutoUnderLoadIT {
 
     @AfterEach
     void theAgentHadNoFaultAndNoRuleHasAProblem() {
-        assertThat(shop.jvm.err()).doesNotContain("fault while", "WARN rule ");
+        if (shop != null) {
+            assertThat(shop.jvm.err()).doesNotContain("fault while", "WARN rule ");
+        }
     }
 
     @AfterAll
