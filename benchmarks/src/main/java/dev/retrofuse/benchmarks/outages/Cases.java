@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 
 /** The scenarios of one shape: three common sizes of app, and others drawn from a seed. */
 final class Cases {
-    /** The seed of the published figures. Never tune on it: auto and the tuned peer were tuned on seeds 1 to 6. */
+    /** The seed of the published figures. Never tune on it: auto and the tuned peer were tuned on seeds 1 to 10. */
     static final long HELD_OUT_SEED = 20_261_226;
 
     private static final List<Scale> COMMON = List.of(Scale.SMALL, Scale.MEDIUM, Scale.LARGE);

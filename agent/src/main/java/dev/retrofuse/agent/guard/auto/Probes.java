@@ -10,6 +10,9 @@ final class Probes {
     private static final long SHORTEST_GAP = MILLISECONDS.toNanos(50);
     private static final long LONGEST_GAP = MILLISECONDS.toNanos(500);
 
+    /** When a hang begins, the spare threads are spent at a pace that would make them last this long. */
+    private static final long SPREAD_AT_FIRST = SECONDS.toNanos(15);
+
     /** The threads that are taken to be spare in a pool of which nothing is known. */
     private static final int SPARE_IF_UNKNOWN = 4;
 
@@ -28,7 +31,7 @@ final class Probes {
 
     /**
      * Each probe of a hung dependency may cost a thread for good. So while earlier calls still run, the gap also grows
-     * with their age, and the faster the fewer threads are left.
+     * with their age, and is the longer the fewer threads are left.
      */
     boolean tryTake(long gap, PoolLoad pool, long now) {
         if (anyYet && now - last < gap) {
@@ -36,8 +39,8 @@ final class Probes {
         }
         // The caller's own thread is one of those that it may spend.
         long spare = pool == PoolLoad.UNKNOWN ? SPARE_IF_UNKNOWN : pool.free() + 1L - PoolShare.reserve(pool);
-        long age = running.oldestAgeAt(last) + SECONDS.toNanos(1);
-        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < 2 * age / spare))) {
+        long spread = SPREAD_AT_FIRST + running.oldestAgeAt(last) * 3 / 2;
+        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < spread / spare))) {
             return false;
         }
         anyYet = true;
