@@ -2,8 +2,6 @@ package dev.retrofuse.agent.guard.breaker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.retrofuse.agent.guard.auto.AutoBreaker;
-import dev.retrofuse.agent.guard.auto.AutoCall;
 import dev.retrofuse.agent.guard.auto.Verdict;
 import dev.retrofuse.agent.guard.concurrent.Lease;
 import dev.retrofuse.agent.guard.concurrent.SlowCallScanner;
@@ -24,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  * with no call in between, so {@link #release} is right wherever a stack overflow has struck.
  */
 public class Admission implements Lease, Permit {
-    private final LimitShare limits = new LimitShare();
     private @Nullable Breaker breaker;
     private Permit permit = Uncounted.PERMIT;
     private @Nullable Refusal refusal;
-    private boolean measured;
-    private long start;
-    private @Nullable AutoCall autoCall;
+
+    /** Whether this call may hold more than a permit. */
+    private boolean tracked;
+
+    private @Nullable Holdings holdings;
 
     private @Nullable SharedPermit shared;
     private boolean hasLeft;
@@ -49,30 +48,8 @@ public class Admission implements Lease, Permit {
         if (permit != granted) {
             permit = granted;
         }
-        BreakerConfig config = chosen.config;
-        if (mode == AdmissionMode.UNCOUNTED) {
-            return Decision.ADMITTED;
-        }
-        AutoBreaker auto = chosen.auto;
-        if (auto != null && mode == AdmissionMode.NORMAL) {
-            long longestWait = gate.observing ? 0 : gate.longestDelayNanos;
-            Verdict verdict = autoCall().ask(auto, gate.callersPool, longestWait, chosen.scheduler);
-            if (verdict == Verdict.WAIT) {
-                permit = Uncounted.PERMIT;
-                return Decision.DELAYED;
-            }
-            if (verdict == Verdict.REFUSE) {
-                chosen.machine.countRejection();
-                return refuse(gate, Refusal.OPEN, mode);
-            }
-        }
-        if (config.hasLimits() && mode != AdmissionMode.REGARDLESS) {
-            return askLimits(gate, config, mode, mayQueue);
-        }
-        if (chosen.isForKey() || config.timesCalls() || gate.timesCalls || config.hasLimits()) {
-            return enterRegardless(gate, false);
-        }
-        return auto == null ? Decision.ADMITTED : begin(gate, 0);
+        tracked = mode != AdmissionMode.UNCOUNTED && (chosen.tracksCalls || gate.timesCalls);
+        return tracked ? askAutoAndLimits(gate, chosen, mode, mayQueue) : Decision.ADMITTED;
     }
 
     /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */
@@ -87,9 +64,7 @@ public class Admission implements Lease, Permit {
     }
 
     public final long turnNanos() {
-        return isDelayed()
-                ? autoCall().nanosUntilItAsksAgain(breaker().scheduler.nanos())
-                : limits.turnNanos();
+        return holdings().turnNanos(breaker());
     }
 
     public final long maxWaitNanos() {
@@ -103,7 +78,7 @@ public class Admission implements Lease, Permit {
      */
     public final Decision tryAgain(Gate gate, @Nullable Runnable wake) {
         Breaker on = breaker();
-        if (!limits.tryTakeSlot(on, wake)) {
+        if (!holdings().tryTakeSlot(on, wake)) {
             return wake != null ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, AdmissionMode.NORMAL);
         }
         if (!on.machine.stillHonours(permit)) {
@@ -131,12 +106,12 @@ public class Admission implements Lease, Permit {
 
     /** After a decision other than {@code ADMITTED}, whether it was {@code DELAYED}. */
     public final boolean isDelayed() {
-        return autoCall != null && autoCall.isWaiting();
+        return holdings != null && holdings.isDelayed();
     }
 
     /** Whether it was let in only because its rule observes. */
     public final boolean isOnlyObserved() {
-        return limits.isOnlyObserved();
+        return holdings != null && holdings.isOnlyObserved();
     }
 
     /** An admission that others may hold on to cannot serve another call. */
@@ -159,9 +134,8 @@ public class Admission implements Lease, Permit {
     /** Gives everything back as if the call had never come. True if a deadline has counted it as failed meanwhile. */
     public final boolean withdraw() {
         boolean failed = shared != null && shared.hasFailed();
-        if (!failed && breaker != null) {
-            measured = false;
-            limits.unspendToken(breaker);
+        if (!failed && holdings != null) {
+            holdings.withdraw(breaker());
         }
         release();
         return failed;
@@ -214,11 +188,10 @@ public class Admission implements Lease, Permit {
                     giveBack(ending);
                 }
 
-                /** A stream may then run for hours, and be none the less healthy. */
                 @Override
                 protected synchronized void onResponse() {
-                    if (autoCall != null) {
-                        autoCall.end(Ending.SUCCEEDED);
+                    if (holdings != null) {
+                        holdings.responded();
                     }
                 }
             };
@@ -226,21 +199,39 @@ public class Admission implements Lease, Permit {
         return shared;
     }
 
-    private AutoCall autoCall() {
-        if (autoCall == null) {
-            autoCall = new AutoCall();
+    private Holdings holdings() {
+        if (holdings == null) {
+            holdings = new Holdings();
         }
-        return autoCall;
+        return holdings;
+    }
+
+    private Decision askAutoAndLimits(Gate gate, Breaker on, AdmissionMode mode, boolean mayQueue) {
+        Verdict verdict = mode == AdmissionMode.NORMAL ? holdings().askAuto(gate, on) : Verdict.ADMIT;
+        if (verdict == Verdict.WAIT) {
+            permit = Uncounted.PERMIT;
+            return Decision.DELAYED;
+        }
+        if (verdict == Verdict.REFUSE) {
+            on.machine.countRejection();
+            return refuse(gate, Refusal.OPEN, mode);
+        }
+        BreakerConfig config = on.config;
+        if (config.hasLimits() && mode != AdmissionMode.REGARDLESS) {
+            return askLimits(gate, config, mode, mayQueue);
+        }
+        boolean takesSlot = on.isForKey() || config.timesCalls() || gate.timesCalls || config.hasLimits();
+        return takesSlot ? enterRegardless(gate, false) : begin(gate, 0);
     }
 
     private Decision askLimits(Gate gate, BreakerConfig config, AdmissionMode mode, boolean mayQueue) {
         Breaker on = breaker();
         long maxWait = mode == AdmissionMode.NORMAL ? config.maxWaitNanos : 0;
         boolean queues = mayQueue && maxWait > 0 && !gate.observing;
-        if (!limits.reserveToken(on, config, maxWait)) {
+        if (!holdings().reserveToken(on, config, maxWait)) {
             return refuse(gate, Refusal.RATE_LIMIT, mode);
         }
-        if ((limits.turnNanos() == 0 || !queues) && limits.tryTakeSlot(on, null)) {
+        if ((turnNanos() == 0 || !queues) && holdings().tryTakeSlot(on, null)) {
             return begin(gate, on.bulkhead.inFlight());
         }
         return queues ? Decision.QUEUED : refuse(gate, Refusal.MAX_CONCURRENT, mode);
@@ -264,36 +255,30 @@ public class Admission implements Lease, Permit {
     }
 
     private Decision enterRegardless(Gate gate, boolean observed) {
-        return begin(gate, limits.takeSlotRegardless(breaker(), observed));
+        tracked = true;
+        return begin(gate, holdings().takeSlotRegardless(breaker(), observed));
     }
 
     private Decision begin(Gate gate, int callsInFlight) {
-        limits.spendToken();
         Breaker on = breaker();
         BreakerConfig config = on.config;
-        AutoBreaker auto = on.auto;
-        // A call that only observe mode let through would not have run, so auto must not learn from it.
-        if (auto != null && !limits.isOnlyObserved()) {
-            autoCall().begin(auto, on.scheduler.nanos());
-        }
-        if (config.timesCalls() || gate.timesCalls) {
-            on.measured().started(callsInFlight);
-            start = on.scheduler.nanos();
-            measured = true;
-            Duration limit = config.settings.slowCall;
-            try {
-                if (limit != null) {
-                    watch(gate.rule.name(), limit, start);
-                }
-            } catch (VirtualMachineError noAlarm) {
-                Log.fault("timing a call", noAlarm);
+        long start = holdings().begin(on, config.timesCalls() || gate.timesCalls, callsInFlight);
+        Duration limit = config.settings.slowCall;
+        try {
+            if (limit != null) {
+                watch(gate.rule.name(), limit, start);
             }
+        } catch (VirtualMachineError noAlarm) {
+            Log.fault("timing a call", noAlarm);
         }
         return Decision.ADMITTED;
     }
 
     /** True if nobody shares the permit, so that the caller is to end it. */
     private boolean endsAlone(Ending ending, @Nullable Failure failure) {
+        if (!tracked && shared == null) {
+            return true;
+        }
         stopScanning(false);
         if (shared == null) {
             giveBack(ending);
@@ -314,24 +299,15 @@ public class Admission implements Lease, Permit {
     }
 
     private void giveBack(Ending ending) {
-        Breaker on = breaker;
-        if (on == null) {
-            return;
-        }
-        limits.giveBack(on);
-        if (measured) {
-            measured = false;
-            on.measured().ended(on.scheduler.nanos() - start, ending == Ending.FAILED, ending == Ending.SUCCEEDED);
-        }
-        if (autoCall != null) {
-            autoCall.end(ending);
+        Holdings held = holdings;
+        if (held != null) {
+            held.giveBack(breaker(), ending);
         }
     }
 
     private void passOnIfEvicted() {
-        Breaker on = breaker;
-        if (on != null && on.isForKey()) {
-            on.machine.passOnIfDropped();
+        if (tracked && breaker().isForKey()) {
+            breaker().machine.passOnIfDropped();
         }
     }
 }

@@ -40,6 +40,9 @@ public final class Breaker implements BreakerView {
     /** Null unless it is on auto. It outlasts reloads, and with it what has been learnt. */
     volatile @Nullable AutoBreaker auto;
 
+    /** False if a call takes nothing from it but the state's permit. It follows from the two fields above. */
+    volatile boolean tracksCalls;
+
     /** For eviction: set by each call of a keyed breaker, and cleared as the search for an idle one passes. */
     volatile boolean recentlyUsed;
 
@@ -122,6 +125,7 @@ public final class Breaker implements BreakerView {
         if (config.settings.auto != (auto != null)) {
             auto = config.settings.auto ? new AutoBreaker(machine, scheduler) : null;
         }
+        tracksCalls = config.settings.auto || config.hasLimits() || config.timesCalls() || isForKey();
     }
 
     private synchronized Observations startMeasuring() {

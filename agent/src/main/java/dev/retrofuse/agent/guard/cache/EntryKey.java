@@ -2,13 +2,14 @@ package dev.retrofuse.agent.guard.cache;
 
 import dev.retrofuse.agent.guard.breaker.KeyLength;
 import dev.retrofuse.agent.guard.call.Call;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A cache entry's key. Its parts are copies, made before the call ran, of objects that the app may go on to change. */
 public final class EntryKey {
+    private final @Nullable String breakerKey;
     private final List<?> parts;
     private final int hash;
 
@@ -16,8 +17,9 @@ public final class EntryKey {
 
     /** @param originalsUnchanged whether the objects that were copied are still equal to their copies */
     public EntryKey(Call call, List<?> copies, BooleanSupplier originalsUnchanged) {
-        this.parts = Arrays.asList(call.key == null ? null : KeyLength.limit(call.key), copies);
-        this.hash = parts.hashCode();
+        this.parts = copies;
+        this.breakerKey = call.key == null ? null : KeyLength.limit(call.key);
+        this.hash = 31 * Objects.hashCode(breakerKey) + parts.hashCode();
         this.originalsUnchanged = originalsUnchanged;
     }
 
@@ -42,6 +44,7 @@ public final class EntryKey {
         return other == this
                 || (other instanceof EntryKey
                         && hash == ((EntryKey) other).hash
+                        && Objects.equals(breakerKey, ((EntryKey) other).breakerKey)
                         && parts.equals(((EntryKey) other).parts));
     }
 

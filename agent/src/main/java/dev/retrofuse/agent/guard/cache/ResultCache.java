@@ -44,7 +44,7 @@ public final class ResultCache {
     }
 
     synchronized @Nullable Outcome get(EntryKey key) {
-        dropOldest();
+        dropOldest(clock.nanos());
         Entry entry = oldestFirst.get(key);
         return entry == null ? null : entry.result;
     }
@@ -59,19 +59,18 @@ public final class ResultCache {
         synchronized (this) {
             oldestFirst.remove(key);
             oldestFirst.put(key, entry);
-            dropOldest();
+            dropOldest(entry.storedAt);
         }
         return true;
     }
 
     /** Notes a key that has no result yet. False if it is known already. */
     synchronized boolean reserve(EntryKey key) {
-        dropOldest();
+        dropOldest(clock.nanos());
         return oldestFirst.putIfAbsent(key, new Entry(null, clock.nanos())) == null;
     }
 
-    private void dropOldest() {
-        long now = clock.nanos();
+    private void dropOldest(long now) {
         Iterator<Entry> entries = oldestFirst.values().iterator();
         while (entries.hasNext()
                 && (now - entries.next().storedAt >= lifetimeNanos || oldestFirst.size() > maxEntries || closed)) {

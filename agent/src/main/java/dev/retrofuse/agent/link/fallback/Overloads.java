@@ -30,6 +30,7 @@ final class Overloads {
 
     private final Target target;
     private final boolean mayGetUsedArguments;
+    private final boolean mayMeetProxy;
     private final List<Overload> fitting = new ArrayList<>();
 
     /**
@@ -40,6 +41,7 @@ final class Overloads {
     Overloads(Class<?> owner, String name, Target target, boolean elsewhere, boolean staticOnly) {
         this.target = target;
         this.mayGetUsedArguments = UsedArguments.arePossible(target);
+        this.mayMeetProxy = target.woven.onSpringProxy || SpringProxies.isProxy(target.subject);
         List<Member> members = Member.named(owner, name, elsewhere ? owner : target.method.owner);
         if (members.isEmpty()) {
             throw new LinkException(
@@ -103,7 +105,7 @@ final class Overloads {
     @Nullable
     Invoker chooseOnFixed(FallbackRequest request, @Nullable Object receiver) {
         Overload best = fitting.get(0);
-        if (best.causeType != null || target.woven.onSpringProxy || SpringProxies.isProxy(target.subject)) {
+        if (best.causeType != null || mayMeetProxy) {
             return choose(request, receiver == null ? request.self : receiver);
         }
         best.warnOfUsedArguments(request);

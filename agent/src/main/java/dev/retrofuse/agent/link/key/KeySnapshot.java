@@ -47,20 +47,23 @@ final class KeySnapshot {
         OWNER
     }
 
-    /** Each object that may change, and what was made of it. */
-    private final IdentityHashMap<Object, Object> taken = new IdentityHashMap<>(4);
+    /** Each object that may change, and what was made of it. Most keys have none, so both are made when needed. */
+    private @Nullable IdentityHashMap<Object, Object> taken;
 
-    private final Set<Object> entered = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    private @Nullable Set<Object> entered;
     private int budget = KeyCopier.MAX_WITHOUT_EQUALS;
 
     /** @throws LinkException if the part cannot be captured reliably */
     @Nullable
     Object of(@Nullable Object part) {
-        return snapshot(part, 0, value -> taken.computeIfAbsent(value, this::ofObject));
+        return snapshot(part, 0, value -> taken().computeIfAbsent(value, this::ofObject));
     }
 
     /** Whether the objects are still what they were. The arrays and collections around them are not looked at again. */
     boolean objectsAreUnchanged() {
+        if (taken == null) {
+            return true;
+        }
         KeySnapshot now = new KeySnapshot();
         return taken.entrySet().stream().allMatch(then -> then.getValue().equals(now.ofObject(then.getKey())));
     }
@@ -89,6 +92,20 @@ final class KeySnapshot {
     /** A key that compares the object by identity and ignores its contents. */
     static Object identityOf(Object value) {
         return new Identity(value);
+    }
+
+    private IdentityHashMap<Object, Object> taken() {
+        if (taken == null) {
+            taken = new IdentityHashMap<>(4);
+        }
+        return taken;
+    }
+
+    private Set<Object> entered() {
+        if (entered == null) {
+            entered = Collections.newSetFromMap(new IdentityHashMap<>(4));
+        }
+        return entered;
     }
 
     /** @param mutable what to make of an object that may change and is no array or collection */
@@ -143,17 +160,17 @@ final class KeySnapshot {
 
     /** Its class and contents, and either a copy for its own {@code equals} to judge, or else its own fields. */
     private Object ofCustomContainer(Object container, int depth, UnaryOperator<Object> mutable) {
-        if (entered.contains(container)) {
+        if (entered().contains(container)) {
             return Arrays.asList(Tag.OWNER, container.getClass());
         }
         Object contents = ofContents(container, depth, mutable);
         if (KeyContainers.hasOwnEquality(container)) {
             return Arrays.asList(Tag.WITH_STATE, container.getClass(), contents, ofObject(container));
         }
-        entered.add(container);
+        entered().add(container);
         List<@Nullable Object> fields = KeyCopier.fieldValues(container, KeyContainers::isOwnState);
         fields.replaceAll(content -> snapshot(content, depth + 1, mutable));
-        entered.remove(container);
+        entered().remove(container);
         return Arrays.asList(Tag.WITH_STATE, container.getClass(), contents, fields);
     }
 
@@ -194,15 +211,15 @@ final class KeySnapshot {
 
     /** An object without {@code equals} is the same key for as long as it is the same object and holds the same. */
     private Object withState(Object value) {
-        if (entered.contains(value)) {
+        if (entered().contains(value)) {
             return new Identity(value);
         }
-        if (--budget < 0 || entered.size() > KeyCopier.MAX_DEPTH) {
+        if (--budget < 0 || entered().size() > KeyCopier.MAX_DEPTH) {
             throw new LinkException("too much hangs from an object without equals to tell whether it changes");
         }
         List<@Nullable Object> state = new ArrayList<>();
         state.add(new Identity(value));
-        entered.add(value);
+        entered().add(value);
         if (value instanceof StringBuilder || value instanceof StringBuffer) {
             state.add(ofText(value.toString()));
         } else if (value.getClass().isArray()) {
@@ -218,7 +235,7 @@ final class KeySnapshot {
                                 : snapshot(content, 0, this::ofObject));
             }
         }
-        entered.remove(value);
+        entered().remove(value);
         return state;
     }
 
