@@ -133,7 +133,17 @@
                 <artifactItem>
                   <groupId>org.jboss.threads</groupId>
                   <artifactId>jboss-threads</artifactId>
-                  <version>2.4.0.Final</version>
+                  <version>3.1.0.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jboss.xnio</groupId>
+                  <artifactId>xnio-api</artifactId>
+                  <version>3.8.16.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jboss.xnio</groupId>
+                  <artifactId>xnio-nio</artifactId>
+                  <version>3.8.16.Final</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.jboss.logging</groupId>

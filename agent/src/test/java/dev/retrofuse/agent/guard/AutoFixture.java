@@ -34,6 +34,10 @@ abstract class AutoFixture extends GuardFixture {
     };
 
     Duration gap = Duration.ofMillis(20);
+
+    /** What a request does with its answer. */
+    Duration otherWork = Duration.ZERO;
+
     Woven method;
     int threads = THREADS;
     int busy;
@@ -76,6 +80,18 @@ abstract class AutoFixture extends GuardFixture {
         }
     }
 
+    /** Queues jobs all at once, as a batch does. */
+    void enqueue(int jobs) {
+        repeat(jobs, () -> queue.add(this::serve));
+        dispatch();
+    }
+
+    /** Lets time pass with no new requests. */
+    void idle(double seconds, Supplier<CompletableFuture<Object>> dependency) {
+        this.dependency = dependency;
+        rig.advance(Duration.ofMillis((long) (seconds * 1000)));
+    }
+
     CompletableFuture<Object> after(Duration latency) {
         CompletableFuture<Object> reply = pending();
         rig.schedule(latency.toNanos(), () -> reply.complete("ok"));
@@ -107,8 +123,10 @@ abstract class AutoFixture extends GuardFixture {
         CompletableFuture<?> answer = (CompletableFuture<?>) method.call(body);
         CompletableFuture<?> unused = answer.whenComplete((value, thrown) -> {
             refused += thrown instanceof CircuitOpenException ? 1 : 0;
-            busy--;
-            rig.schedule(0, this::dispatch);
+            rig.schedule(thrown == null ? otherWork.toNanos() : 0, () -> {
+                busy--;
+                dispatch();
+            });
         });
     }
 }

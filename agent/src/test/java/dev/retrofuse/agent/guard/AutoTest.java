@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.guard;
 
+import java.util.function.Supplier;
 import static dev.retrofuse.CircuitState.CLOSED;
 import static dev.retrofuse.CircuitState.HALF_OPEN;
 import static dev.retrofuse.CircuitState.OPEN;
@@ -190,6 +191,71 @@ class AutoTest extends AutoFixture {
 
         assertState(CLOSED, "refusing nothing: 10s is usual, .*");
         assertThat(refused).isZero();
+    }
+
+    @Test
+    void aBatchWaitsOutAShortOutageAndLosesFewJobsToALongOne() {
+        protect(plan -> {});
+        Random random = new Random(1);
+        Supplier<CompletableFuture<Object>> varied = () -> after(Duration.ofMillis(5 + random.nextInt(40)));
+        otherWork = USUAL.multipliedBy(2);
+        enqueue(30_000);
+        idle(10, varied);
+
+        idle(2.5, frozen);
+        assertThat(breaker.state()).isEqualTo(OPEN);
+        thaw();
+        idle(5, varied);
+        assertThat(refused).isZero();
+
+        idle(30, frozen);
+        assertThat(refused).isBetween(1, THREADS * 10);
+    }
+
+    @Test
+    void aSecondHangIsFoundAsSoonAsTheFirst() {
+        protectAndLearn(plan -> {});
+        traffic(6, frozen);
+        thaw();
+        traffic(2, healthy);
+
+        traffic(2, frozen);
+
+        assertThat(breaker.state()).isEqualTo(OPEN);
+    }
+
+    @Test
+    void aCallThatIsStuckForAnHourDoesNotSlowTheProbes() {
+        protectAndLearn(plan -> plan.pool = ThreadPool.UNKNOWN);
+        method.start(pending());
+        rig.advance(Duration.ofHours(1));
+        traffic(5, dead);
+
+        traffic(1, healthy);
+
+        assertThat(breaker.state()).isNotEqualTo(OPEN);
+    }
+
+    @Test
+    void longPollsOnAQuietHostOpenNothing() {
+        protectAndLearn(plan -> {});
+        rig.advance(SECOND);
+        repeat(4, () -> method.start(pending()));
+        rig.advance(Duration.ofSeconds(5));
+        assertState(CLOSED, "refusing nothing: 4 calls have had no answer for 5s, and 25ms is usual");
+
+        enqueue(15);
+        idle(1, healthy);
+
+        assertThat(refused).isZero();
+        assertThat(breaker.recentTransitions()).isEmpty();
+    }
+
+    @Test
+    void itSaysWhenItCannotSeeThePool() {
+        protectAndLearn(plan -> plan.pool = ThreadPool.UNKNOWN);
+
+        assertState(CLOSED, "refusing nothing: .*; its callers' thread pool is unknown");
     }
 
     @Test

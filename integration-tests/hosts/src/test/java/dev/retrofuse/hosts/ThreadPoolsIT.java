@@ -40,6 +40,8 @@ class ThreadPoolsIT {
                     pools.put("jetty", jetty());
                     pools.put("jboss", new org.jboss.threads.EnhancedQueueExecutor.Builder()
                             .setCorePoolSize(4).setMaximumPoolSize(12).setRegisterMBean(false).build());
+                    pools.put("undertow", org.xnio.Xnio.getInstance().createWorkerBuilder()
+                            .setCoreWorkerPoolSize(12).setMaxWorkerPoolSize(12).build());
 
                     Set<String> starved = ConcurrentHashMap.newKeySet();
                     starved.addAll(pools.keySet());
@@ -96,7 +98,7 @@ class ThreadPoolsIT {
                 .run("Pools")
                 .assertSucceeded();
 
-        for (String pool : List.of("fixed", "wrapped", "fork-join", "tomcat", "jetty", "jboss")) {
+        for (String pool : List.of("fixed", "wrapped", "fork-join", "tomcat", "jetty", "jboss", "undertow")) {
             assertThat(app.err())
                     .containsPattern("hung\\[" + pool + "]: CLOSED -> HALF_OPEN .* wait for one of 12 threads");
         }

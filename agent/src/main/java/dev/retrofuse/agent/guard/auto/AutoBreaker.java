@@ -48,7 +48,8 @@ public final class AutoBreaker {
     private final Symptoms symptoms = new Symptoms(usual, answers, running);
     private final PoolShare share = new PoolShare(usual, answers, running, symptoms);
     private final ConcurrencyLimit limit = new ConcurrencyLimit(usual, running);
-    private final Probes probes = new Probes(running);
+    private final Probes probes = new Probes(answers, running);
+    private final Backlog backlog = new Backlog();
     private final Explanations explanations = new Explanations(usual, answers, running, symptoms);
 
     /** Set by a tick, so that some call looks at its pool even while there are no symptoms. */
@@ -101,21 +102,23 @@ public final class AutoBreaker {
         }
         long now = scheduler.nanos();
         ThreadPool pool = callersPool.get();
-        PoolLoad load = pool.load(now);
+        PoolLoad load = pool.load(now).orBusyWith(running.count() + 1);
         if (wantsLook) {
-            wantsLook = false;
+            look(pool, load, now);
         }
-        if (symptoms.isSlow() && pool.starvedNanos(now) >= STARVED) {
-            holdBackFor(load, now);
+        symptoms.noteCaller(now);
+        if (machine.isClosed() && symptoms.isSlow() && pool.starvedNanos(now) >= STARVED) {
+            holdBackIfClosed(explanations.starvation(load, now), now);
         }
-        if (!machine.isClosed()) {
-            return admitsInTrouble(load, now) ? Verdict.ADMIT : Verdict.REFUSE;
+        if (machine.isClosed()) {
+            return mayWait && shouldWait(load, now) ? delay(now) : Verdict.ADMIT;
         }
-        if (mayWait && shouldWait(load, now)) {
-            lastWait = now;
-            return Verdict.WAIT;
+        // A batch keeps its pool full whatever happens, so that says nothing about the dependency.
+        boolean batch = backlog.isAllThatWaits(pool, load);
+        if (admitsInTrouble(batch ? PoolLoad.UNKNOWN : load, now)) {
+            return Verdict.ADMIT;
         }
-        return Verdict.ADMIT;
+        return batch && mayWait ? delay(now) : Verdict.REFUSE;
     }
 
     void started(long now) {
@@ -139,6 +142,19 @@ public final class AutoBreaker {
             answeredInTrouble(start, took);
         }
         ticker.keepTicking();
+    }
+
+    private void look(ThreadPool pool, PoolLoad load, long now) {
+        wantsLook = false;
+        explanations.poolIsUnknown = load == PoolLoad.UNKNOWN;
+        if (machine.isClosed() && symptoms.isAllWell(now)) {
+            backlog.noteWhileWell(pool, load);
+        }
+    }
+
+    private Verdict delay(long now) {
+        lastWait = now;
+        return Verdict.WAIT;
     }
 
     private boolean shouldWait(PoolLoad pool, long now) {
@@ -185,9 +201,9 @@ public final class AutoBreaker {
         }
     }
 
-    private synchronized void holdBackFor(PoolLoad pool, long now) {
+    private synchronized void holdBackIfClosed(String reason, long now) {
         if (machine.isClosed()) {
-            holdBack(explanations.starvation(pool, now), now);
+            holdBack(reason, now);
         }
     }
 
@@ -227,11 +243,12 @@ public final class AutoBreaker {
     private void react(CircuitState state, long now) {
         if (symptoms.isDead()) {
             steer(state, OPEN, Trigger.THRESHOLD, answers.failuresInARow() + " failures in a row");
-        } else if (symptoms.isHung()) {
+        } else if (symptoms.isHung(now)) {
             steer(state, OPEN, Trigger.SLOW_CALL, explanations.silence(now));
         } else if (state == CLOSED && symptoms.isFallingBehind()) {
             holdBack(explanations.slowness(now), now);
         } else if (state == HALF_OPEN && symptoms.hasBeenWellFor(CALM)) {
+            usual.forgetSlowest();
             steer(state, CLOSED, Trigger.PROBE, "calls have taken about their usual time for " + Figures.time(CALM));
         } else if (state == HALF_OPEN && now - lastRefusal >= CALM && now - changedAt >= CALM && limit.isAmple(now)) {
             steer(state, CLOSED, Trigger.PROBE, "no call has been held back for " + Figures.time(CALM));
@@ -258,6 +275,6 @@ public final class AutoBreaker {
         if (now - lastWait < TICK && running.startedBefore(now - usual.stall()) > 0) {
             return "making calls wait: " + explanations.slowness(now);
         }
-        return "refusing nothing: " + explanations.health();
+        return "refusing nothing: " + (symptoms.isSilent(now) ? explanations.silence(now) : explanations.health());
     }
 }

@@ -86,9 +86,13 @@ final class Baseline {
     /** For every tick, healthy or not. */
     void noteExtremes(Answers.Tick tick, long elapsed) {
         double kept = Math.exp(-elapsed / MEMORY_NANOS);
-        // The calls that a frozen dependency answers when it thaws must not make the next freeze look normal.
         slowest = Math.max((long) (slowest * kept), Math.min(tick.slowestSuccess, 2 * overdue()));
         longestStreak = Math.max(longestStreak * kept, Math.min(tick.longestEndedStreak, MOST_STREAK / 3.0));
+    }
+
+    /** Once calls are quick again, what was answered at the end of a freeze must not make the next one look normal. */
+    void forgetSlowest() {
+        slowest = 0;
     }
 
     /** For a tick in which the breaker was closed. What a slow dependency answers is not the rate that is asked of it. */

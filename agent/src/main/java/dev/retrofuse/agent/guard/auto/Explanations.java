@@ -4,6 +4,9 @@ import dev.retrofuse.agent.guard.pool.PoolLoad;
 
 /** Puts what an auto breaker sees into words. */
 final class Explanations {
+    /** Auto then protects less, which its users must be told. */
+    volatile boolean poolIsUnknown;
+
     private final Baseline usual;
     private final Answers answers;
     private final RunningCalls running;
@@ -17,7 +20,9 @@ final class Explanations {
     }
 
     String health() {
-        return usual.isKnown() ? usualLatency() + ", at " + Figures.rate(usual.rate()) : "no call has succeeded yet";
+        String usually =
+                usual.isKnown() ? usualLatency() + ", at " + Figures.rate(usual.rate()) : "no call has succeeded yet";
+        return poolIsUnknown ? usually + "; its callers' thread pool is unknown" : usually;
     }
 
     String silence(long now) {

@@ -16,11 +16,13 @@ final class Probes {
     /** The threads that are taken to be spare in a pool of which nothing is known. */
     private static final int SPARE_IF_UNKNOWN = 4;
 
+    private final Answers answers;
     private final RunningCalls running;
     private boolean anyYet;
     private long last;
 
-    Probes(RunningCalls running) {
+    Probes(Answers answers, RunningCalls running) {
+        this.answers = answers;
         this.running = running;
     }
 
@@ -30,17 +32,18 @@ final class Probes {
     }
 
     /**
-     * Each probe of a hung dependency may cost a thread for good. So while earlier calls still run, the gap also grows
-     * with their age, and is the longer the fewer threads are left.
+     * Each probe of a hung dependency may cost a thread for good. So while the last one has had no answer, the gap also
+     * grows with the silence, and is the longer the fewer threads are left.
      */
     boolean tryTake(long gap, PoolLoad pool, long now) {
-        if (anyYet && now - last < gap) {
+        long since = anyYet ? now - last : Long.MAX_VALUE;
+        if (since < gap) {
             return false;
         }
         // The caller's own thread is one of those that it may spend.
         long spare = pool == PoolLoad.UNKNOWN ? SPARE_IF_UNKNOWN : pool.free() + 1L - PoolShare.reserve(pool);
-        long spread = SPREAD_AT_FIRST + running.oldestAgeAt(last) * 3 / 2;
-        if (running.count() > 0 && (spare <= 0 || (anyYet && now - last < spread / spare))) {
+        long spread = SPREAD_AT_FIRST + Math.max(0, answers.silence(now) - since) * 3 / 2;
+        if (running.count() > 0 && answers.unanswered() > 0 && (spare <= 0 || since < spread / spare)) {
             return false;
         }
         anyYet = true;

@@ -43,16 +43,6 @@ final class RunningCalls {
         return count;
     }
 
-    /** How long the oldest call that is still running had run at that time. */
-    long oldestAgeAt(long time) {
-        for (Cohort cohort : closed) {
-            if (cohort.get() > 0) {
-                return Math.max(0, time - cohort.closedAt);
-            }
-        }
-        return 0;
-    }
-
     void tick(long now) {
         List<Cohort> alive = new ArrayList<>();
         for (Cohort cohort : closed) {

@@ -21,6 +21,9 @@ final class Symptoms {
     private final Answers answers;
     private final RunningCalls running;
 
+    /** When a call first came and found the present silence. */
+    private volatile long silenceMetAt;
+
     // Calls read these four without the lock.
     private volatile int crowd = FEW;
     private volatile boolean crowdIsJudged;
@@ -94,6 +97,11 @@ final class Symptoms {
         return overdueTicks >= 2 && tick.successes > 0 && asked - overdueAnswers > Math.max(asked / 5, chance);
     }
 
+    private boolean hasMetSilence(long now) {
+        long ago = now - silenceMetAt;
+        return ago >= 0 && ago < answers.silence(now);
+    }
+
     /** What was seen before the breaker last changed state must not change it again. */
     void startAfresh() {
         silentTicks = 0;
@@ -106,6 +114,10 @@ final class Symptoms {
     /** While this is false, a call need not look at its pool or the clock. */
     boolean isAnythingUnusual() {
         return answers.unanswered() >= FEW || anyStalled || slow || running.count() >= crowd;
+    }
+
+    boolean isAllWell(long now) {
+        return usual.isKnown() && !anyStalled && !slow && running.count() < crowd && !isSilent(now);
     }
 
     /** Far more calls than usual are running, and it is too early to say why. */
@@ -127,8 +139,16 @@ final class Symptoms {
         return dead;
     }
 
-    boolean isHung() {
-        return silentTicks * TICK >= usual.hang();
+    /** For each call that comes while anything is unusual. */
+    void noteCaller(long now) {
+        if (isSilent(now) && !hasMetSilence(now)) {
+            silenceMetAt = now;
+        }
+    }
+
+    /** A few slow calls with none after them, such as long polls, do not show that the next one would hang too. */
+    boolean isHung(long now) {
+        return silentTicks * TICK >= usual.hang() && hasMetSilence(now) && now - silenceMetAt >= TICK;
     }
 
     /** More calls than usual are running, each takes far longer, and fewer are answered. */

@@ -31,9 +31,7 @@ public class Admission implements Lease, Permit {
 
     private @Nullable Holdings holdings;
 
-    private @Nullable SharedPermit shared;
-    private boolean hasLeft;
-    private boolean leftLast;
+    private @Nullable Share shared;
 
     /** Asks the state, then the rate limit, then the bulkhead, so that a call holds no slot while it waits its turn. */
     public final Decision acquire(Gate gate, Breaker chosen, AdmissionMode mode, boolean mayQueue) {
@@ -54,11 +52,11 @@ public class Admission implements Lease, Permit {
 
     /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */
     public final boolean join(Admission outer) {
-        SharedPermit outers = outer.share();
-        if (!outers.join()) {
+        Share mine = new Share(outer.share());
+        if (!mine.permit.join()) {
             return false;
         }
-        shared = outers;
+        shared = mine;
         breaker = outer.breaker;
         return true;
     }
@@ -133,7 +131,7 @@ public class Admission implements Lease, Permit {
 
     /** Gives everything back as if the call had never come. True if a deadline has counted it as failed meanwhile. */
     public final boolean withdraw() {
-        boolean failed = shared != null && shared.hasFailed();
+        boolean failed = shared != null && shared.permit.hasFailed();
         if (!failed && holdings != null) {
             holdings.withdraw(breaker());
         }
@@ -182,7 +180,7 @@ public class Admission implements Lease, Permit {
 
     final SharedPermit shared() {
         if (shared == null) {
-            shared = new SharedPermit(permit) {
+            shared = new Share(new SharedPermit(permit) {
                 @Override
                 protected synchronized void ended(Ending ending) {
                     giveBack(ending);
@@ -190,13 +188,11 @@ public class Admission implements Lease, Permit {
 
                 @Override
                 protected synchronized void onResponse() {
-                    if (holdings != null) {
-                        holdings.responded();
-                    }
+                    holdings().responded();
                 }
-            };
+            });
         }
-        return shared;
+        return shared.permit;
     }
 
     private Holdings holdings() {
@@ -284,17 +280,7 @@ public class Admission implements Lease, Permit {
             giveBack(ending);
             return true;
         }
-        if (failure != null) {
-            shared.failNow(failure);
-        }
-        if (!hasLeft) {
-            leftLast = shared.leave(ending == Ending.SUCCEEDED, ending == Ending.IGNORED);
-            hasLeft = true;
-        }
-        if (leftLast) {
-            shared.finish();
-            leftLast = false;
-        }
+        shared.end(ending, failure);
         return false;
     }
 

@@ -3,10 +3,10 @@ package dev.retrofuse.agent.guard.breaker;
 import dev.retrofuse.agent.guard.auto.AutoBreaker;
 import dev.retrofuse.agent.guard.auto.AutoCall;
 import dev.retrofuse.agent.guard.auto.Verdict;
-import dev.retrofuse.internal.Ending;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.agent.guard.limit.RateLimiter;
+import dev.retrofuse.internal.Ending;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,8 +2,8 @@ package dev.retrofuse.agent.guard.cache;
 
 import dev.retrofuse.agent.guard.breaker.KeyLength;
 import dev.retrofuse.agent.guard.call.Call;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -23,6 +23,13 @@ public final class PoolLoad {
         this.queued = queued;
     }
 
+    /** The same, with this estimate if the pool does not count its busy threads, as JBoss Threads by default does not. */
+    public PoolLoad orBusyWith(int estimate) {
+        return busy > 0 || size == Integer.MAX_VALUE
+                ? this
+                : new PoolLoad(size, queued > 0 ? size : Math.min(size, estimate), queued);
+    }
+
     public int free() {
         return Math.max(0, size - busy);
     }

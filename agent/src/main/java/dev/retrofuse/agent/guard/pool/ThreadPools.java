@@ -87,9 +87,10 @@ public final class ThreadPools {
                 && PoolGauges.knows(field.getType());
     }
 
-    /** From Java 19 on, a thread keeps its task in a holder. */
+    /** XNIO's wrapper has its task from an anonymous class around it. From Java 19 on, a thread keeps it in a holder. */
     private static boolean leadsToWorker(Field field) {
         return field.getType() == Runnable.class
+                || (field.isSynthetic() && field.getType().isAnonymousClass())
                 || (ClassFiles.isJdk(field.getDeclaringClass())
                         && field.getName().equals("holder"));
     }
