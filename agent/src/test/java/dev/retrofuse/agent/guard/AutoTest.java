@@ -1,6 +1,5 @@
 package dev.retrofuse.agent.guard;
 
-import java.util.function.Supplier;
 import static dev.retrofuse.CircuitState.CLOSED;
 import static dev.retrofuse.CircuitState.HALF_OPEN;
 import static dev.retrofuse.CircuitState.OPEN;
@@ -10,6 +9,7 @@ import dev.retrofuse.agent.guard.pool.ThreadPool;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.it.RedisServer;
 import dev.retrofuse.testing.Needs;
+import dev.retrofuse.testing.SkipEachTest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -21,6 +23,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import redis.clients.jedis.Jedis;
 
 /** The page, in headless Chromium. */
+@ExtendWith(SkipEachTest.class)
 class DashboardIT {
     private static ChromeDriver browser;
 

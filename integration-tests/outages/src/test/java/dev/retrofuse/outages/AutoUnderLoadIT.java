@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.retrofuse.outages.Shop.Answer;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Postgres;
+import dev.retrofuse.testing.SkipEachTest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,11 +15,12 @@ import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  * for a time, and ends only once the other pages have answered, so a slow machine does not change the outcome.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@ExtendWith(SkipEachTest.class)
 class AutoUnderLoadIT {
     private static final int QUIET = 10;
     private static final int BUSY = 70;
@@ -45,12 +48,8 @@ class AutoUnderLoadIT {
     static PriceService prices;
     static Shop shop;
 
-    /** Not before all: Maven would report a skip there as no tests, and without its reason. */
-    @BeforeEach
-    void startEverythingOnce() throws Exception {
-        if (database != null) {
-            return;
-        }
+    @BeforeAll
+    static void startEverything() throws Exception {
         database = new Postgres();
         prices = new PriceService();
         shop = new Shop(folder, database, prices, "-javaagent:" + Jvm.AGENT_JAR + "=auto");

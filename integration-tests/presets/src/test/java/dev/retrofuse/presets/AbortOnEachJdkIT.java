@@ -7,6 +7,7 @@ import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import dev.retrofuse.testing.Postgres;
+import dev.retrofuse.testing.SkipEachTest;
 import dev.retrofuse.testing.Sources;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code timeout-mode: abort} on each JDK's own socket classes. The scenarios are in {@code apps/abort}. */
+@ExtendWith(SkipEachTest.class)
 class AbortOnEachJdkIT {
     private static final Path MODULE = Jvm.CHECKOUT.resolve("integration-tests/presets");
     private static final Path APP = MODULE.resolve("src/test/resources/apps/abort");
