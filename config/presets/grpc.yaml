@@ -8,6 +8,16 @@ record-exceptions:
       exception.status.code: [UNAVAILABLE, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED, INTERNAL, UNKNOWN, DATA_LOSS]
 ignore-exceptions:
   - {type: io.grpc.StatusRuntimeException, when: {exception.status.code: CANCELLED}}
+  # The caller's own doing, under a code that would otherwise blame the server.
+  - type: io.grpc.StatusRuntimeException
+    when:
+      exception.status.description:
+        - "ClientCall started after*"   # its deadline was spent before it began
+        - "Channel shutdown*"
+        - "Unable to find compressor*"
+        - "message too large*"
+        - "gRPC message exceeds maximum size*"
+        - "Decompressed gRPC message exceeds maximum size*"
 reject-with: io.grpc.StatusRuntimeException
 requires:
   library: io.grpc.stub.ClientCalls

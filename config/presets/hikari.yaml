@@ -2,12 +2,8 @@
 name: hikari
 method: com.zaxxer.hikari.HikariDataSource#getConnection()
 key: this.poolName
-record-exceptions:
-  - java.io.IOException
-  # No connection; and PostgreSQL's "out of resources", "shutting down" and "starting up".
-  - {type: java.sql.SQLException, when: {exception.getSQLState: ["08*", "53*", "57P0*"]}}
-  # The pool's timeout has no state when the database accepts a connection and never answers.
-  - {type: java.sql.SQLTransientConnectionException, when: {exception.getSQLState: null}}
+# Whatever the driver's SQL state, the pool has had no connection from the database.
+record-exceptions: [java.sql.SQLException, java.io.IOException]
 ignore-exceptions:
   # The app holds the pool's connections, and the pool has had no trouble with the database.
   - type: java.sql.SQLTransientConnectionException
@@ -15,6 +11,9 @@ ignore-exceptions:
       exception.getSQLState: null
       exception.cause: null
       this.hikariPoolMXBean.activeConnections: 1..1000000
+  # The app has closed or suspended its pool.
+  - {type: java.sql.SQLException, when: {this.isClosed: true}}
+  - {type: java.sql.SQLTransientException, when: {exception.message: "The pool is currently suspended*"}}
 reject-with: java.sql.SQLTransientConnectionException
 requires:
   library: com.zaxxer.hikari.HikariDataSource

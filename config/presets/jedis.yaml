@@ -13,7 +13,16 @@ key: this.hostAndPort
 record-exceptions:
   - redis.clients.jedis.exceptions.JedisConnectionException
   - type: redis.clients.jedis.exceptions.JedisDataException
-    when: {exception.message: ["LOADING *", "BUSY *", "MASTERDOWN *", "CLUSTERDOWN *"]}
+    when:
+      exception.message:
+        - "LOADING *"
+        - "BUSY *"
+        - "MASTERDOWN *"
+        - "CLUSTERDOWN *"
+        - "OOM *"
+        - "MISCONF *"
+        - "NOREPLICAS *"
+        - "ERR max number of clients*"
 ignore-exceptions: java.util.NoSuchElementException   # the app's own pool is used up
 reject-with: redis.clients.jedis.exceptions.JedisConnectionException
 requires:

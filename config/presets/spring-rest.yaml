@@ -20,6 +20,9 @@ ignore-exceptions:
       exception.class.name:
         - org.apache.hc.core5.http.ConnectionRequestTimeoutException
         - org.apache.http.conn.ConnectionPoolTimeoutException
+  # HttpURLConnection cannot send a PATCH, or a streamed body again after a 401 or a redirect.
+  - {type: java.net.ProtocolException, when: {exception.message: "Invalid HTTP method*"}}
+  - java.net.HttpRetryException
 record-results:
   - {result.statusCode.value: [429, 500..599]}
   # Spring 5 has only a raw status for a code that it does not know.

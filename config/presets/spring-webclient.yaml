@@ -3,7 +3,19 @@ name: spring-webclient
 method: org.springframework.web.reactive.function.client.ExchangeFunctions$DefaultExchangeFunction#exchange
 key: args[0].url.hostAndPort
 record-exceptions: org.springframework.web.reactive.function.client.WebClientRequestException
-record-results: {result.statusCode.value: [429, 500..599]}
+ignore-exceptions:
+  # The app's own pool is used up or closed. These go by name, since the app may have another connector.
+  - type: java.lang.Exception
+    when:
+      exception.class.name:
+        - "reactor.netty.internal.shaded.reactor.pool.Pool*"
+        - org.apache.hc.core5.util.DeadlineTimeoutException
+        - org.apache.hc.core5.http.ConnectionRequestTimeoutException
+  - {type: java.util.concurrent.RejectedExecutionException, when: {exception.message: "Max requests *"}}   # Jetty's
+record-results:
+  - {result.statusCode.value: [429, 500..599]}
+  # Spring 5 has only a raw status for a code that it does not know.
+  - {result.statusCode.value: null, result.rawStatusCode: [429, 500..599]}
 reject-with: org.springframework.web.reactive.function.client.WebClientRequestException
 requires:
   library: org.springframework.web.reactive.function.client.ExchangeFunction

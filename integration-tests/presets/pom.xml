@@ -139,6 +139,24 @@
               <silent>true</silent>
               <artifactItems>
                 <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-core</artifactId>
+                  <version>5.3.39</version>
+                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-web</artifactId>
+                  <version>5.3.39</version>
+                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-webflux</artifactId>
+                  <version>5.3.39</version>
+                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
                   <groupId>redis.clients</groupId>
                   <artifactId>jedis</artifactId>
                   <version>3.8.0</version>

@@ -1,6 +1,8 @@
 package dev.retrofuse.presets;
 
+import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
@@ -10,6 +12,7 @@ import feign.Request;
 import feign.RequestLine;
 import feign.Retryer;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +23,9 @@ class FeignIT {
     interface Prices {
         @RequestLine("GET /")
         String get();
+
+        @RequestLine("PATCH /")
+        String patch();
     }
 
     static HttpPromises.Client getWith(Feign.Builder feign) {
@@ -50,6 +56,19 @@ class FeignIT {
         promises.countsARefusedConnectionOnce(getWith(once));
         promises.countsATimeoutOnce(
                 getWith(once.options(new Request.Options(Duration.ofMinutes(1), HttpPromises.SHORT_TIMEOUT, true))));
+    }
+
+    @Test
+    void aMethodThatItsTransportCannotSendIsNotHeldAgainstTheHost() throws IOException {
+        try (Web server = new Web()) {
+            Prices prices = Feign.builder()
+                    .retryer(Retryer.NEVER_RETRY)
+                    .target(Prices.class, server.uri().toString());
+
+            assertThatThrownBy(prices::patch).hasCauseInstanceOf(ProtocolException.class);
+
+            assertThat(summary("feign[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ignored");
+        }
     }
 
     @Test

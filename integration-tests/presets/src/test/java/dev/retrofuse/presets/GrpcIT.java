@@ -31,6 +31,7 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Scanner;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -110,6 +111,7 @@ class GrpcIT {
                     .isInstanceOf(StatusRuntimeException.class)
                     .hasCauseInstanceOf(CircuitOpenException.class);
             assertThat(Status.fromThrowable(rejection).getCode()).isEqualTo(Status.Code.UNAVAILABLE);
+            assertThat(Status.trailersFromThrowable(rejection)).isNotNull();
             assertThatThrownBy(() -> ClientCalls.blockingV2UnaryCall(
                             host.channel, methodOf("shop.Prices"), CallOptions.DEFAULT, "OK"))
                     .isInstanceOf(StatusException.class);
@@ -136,6 +138,23 @@ class GrpcIT {
             assertThatThrownBy(() -> host.call("shop.Slow", "OK")).isInstanceOf(StatusRuntimeException.class);
 
             assertThat(summary("grpc[shop.Slow]")).isEqualTo("CLOSED 2 failed");
+        }
+    }
+
+    @Test
+    void theCallersOwnMistakesAreNotHeldAgainstTheServer() throws Exception {
+        try (Host host = new Host("shop.Well")) {
+            Map.of(
+                            CallOptions.DEFAULT.withDeadlineAfter(-1, SECONDS), "DEADLINE_EXCEEDED",
+                            CallOptions.DEFAULT.withCompression("unknown"), "INTERNAL",
+                            CallOptions.DEFAULT.withMaxInboundMessageSize(1), "RESOURCE_EXHAUSTED")
+                    .forEach((options, code) -> assertThatThrownBy(() ->
+                                    ClientCalls.blockingUnaryCall(host.channel, methodOf("shop.Well"), options, "OK"))
+                            .hasMessageStartingWith(code));
+            host.channel.shutdown();
+            assertThatThrownBy(() -> host.call("shop.Well", "OK")).hasMessageStartingWith("UNAVAILABLE");
+
+            assertThat(summary("grpc[shop.Well]")).isEqualTo("CLOSED 4 ignored");
         }
     }
 

@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
@@ -106,6 +107,31 @@ class HikariIT {
 
             assertThat(summary("hikari[busy]")).isEqualTo("CLOSED 2 ok 1 ignored");
         }
+    }
+
+    /** As MariaDB's "too many connections", MySQL's limit for a user, and SQL Server's "not available" have them. */
+    @Test
+    void countsADatabaseThatRefusesUnderAnyStateButNotAPoolThatTheAppHasClosed() {
+        List.of("HY000", "42000", "S0001").forEach(HikariIT::refuseAndThenClose);
+    }
+
+    static void refuseAndThenClose(String state) {
+        HikariDataSource pool = new HikariDataSource();
+        try (pool) {
+            pool.setPoolName(state);
+            pool.setInitializationFailTimeout(-1);
+            pool.setConnectionTimeout(250);
+            pool.setDataSource(new PGSimpleDataSource() {
+                @Override
+                public Connection getConnection() throws SQLException {
+                    throw new SQLException("not now", state);
+                }
+            });
+            assertThatThrownBy(pool::getConnection).isInstanceOf(SQLTransientConnectionException.class);
+        }
+        assertThatThrownBy(pool::getConnection).hasMessageEndingWith("has been closed.");
+
+        assertThat(summary("hikari[" + state + "]")).isEqualTo("CLOSED 1 failed 1 ignored");
     }
 
     @Test

@@ -109,6 +109,19 @@ class JedisIT {
     }
 
     @Test
+    void countsAServerThatIsOutOfMemoryOrReplicas() throws IOException {
+        try (Redis redis = new Redis();
+                Jedis client = new Jedis(redis.uri())) {
+            client.configSet("min-replicas-to-write", "1");
+            assertThatThrownBy(() -> client.set("price", "1")).hasMessageStartingWith("NOREPLICAS");
+            client.configSet("maxmemory", "1");
+            assertThatThrownBy(() -> client.set("price", "1")).hasMessageStartingWith("OOM");
+
+            assertThat(summary(nameOf(redis.port))).endsWith("2 failed");
+        }
+    }
+
+    @Test
     void countsAServerThatAcceptsConnectionsAndNeverAnswers() throws IOException {
         try (ServerSocket mute = new ServerSocket(Ports.unused(), 50, InetAddress.getLoopbackAddress());
                 JedisPool pool = new JedisPool(URI.create("redis://127.0.0.1:" + mute.getLocalPort()), 200)) {

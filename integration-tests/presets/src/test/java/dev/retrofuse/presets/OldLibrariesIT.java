@@ -142,6 +142,22 @@ class OldLibrariesIT {
     }
 
     @Test
+    void webClientOfSpring53CountsAStatusThatSpringDoesNotKnow() throws Exception {
+        try (Web web = new Web()) {
+            web.status = 520;
+            String spring = withOld(OLD.resolveSibling("spring-5.3"), "spring-core", "spring-web", "spring-webflux");
+
+            Child run = calls("spring-webclient", spring, web.uri().getPort(), """
+                    org.springframework.web.reactive.function.client.WebClient.create()
+                            .get().uri(url).exchangeToMono(response -> response.releaseBody()).block()
+                    """);
+
+            assertThat(run.out().lines()).containsExactly("rejected with WebClientRequestException");
+            assertThat(web.requests).hasValue(5);
+        }
+    }
+
+    @Test
     void springRestGuardsAnOldRestTemplateAndNotItsAsyncTwin() throws Exception {
         try (Web web = new Web()) {
             web.status = 503;
@@ -185,12 +201,16 @@ class OldLibrariesIT {
 
     /** These old jars in place of today's, and the rest of the tests' class path for what they depend on. */
     private static String withOld(String... artifacts) {
+        return withOld(OLD, artifacts);
+    }
+
+    private static String withOld(Path jars, String... artifacts) {
         List<String> entries = new ArrayList<>(List.of(Jvm.testClassPath().split(File.pathSeparator)));
         // Spring has its own copy, and complains of this one on stdout.
         entries.removeIf(entry -> entry.contains("commons-logging"));
         for (String artifact : artifacts) {
             entries.removeIf(entry -> Path.of(entry).getFileName().toString().matches(artifact + "-[0-9].*"));
-            entries.add(0, OLD.resolve(artifact + ".jar").toString());
+            entries.add(0, jars.resolve(artifact + ".jar").toString());
         }
         return String.join(File.pathSeparator, entries);
     }

@@ -8,12 +8,14 @@ import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
 import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -100,6 +102,31 @@ class SpringWebClientIT {
                 request.dispose();
             }
         });
+    }
+
+    @Test
+    void aPoolThatTheAppHasUsedUpIsNotHeldAgainstTheHost() throws IOException {
+        HttpClient tight = HttpClient.create(ConnectionProvider.builder("tight")
+                .maxConnections(1)
+                .pendingAcquireMaxCount(1)
+                .pendingAcquireTimeout(Duration.ofSeconds(2))
+                .build());
+        try (Web server = new Web()) {
+            server.status = Web.HANG;
+            Disposable holder = put(tight, server.uri()).subscribe();
+            await().until(() -> server.requests.get() == 1);
+
+            Mono<String> why = put(tight, server.uri())
+                    .map(String::valueOf)
+                    .onErrorResume(
+                            thrown -> Mono.just(thrown.getCause().getClass().getSimpleName()));
+
+            assertThat(Flux.merge(why, why).collectList().block())
+                    .containsExactlyInAnyOrder("PoolAcquirePendingLimitException", "PoolAcquireTimeoutException");
+            assertThat(summary("spring-webclient[" + server.hostAndPort() + "]"))
+                    .isEqualTo("CLOSED 2 ignored");
+            holder.dispose();
+        }
     }
 
     @Test

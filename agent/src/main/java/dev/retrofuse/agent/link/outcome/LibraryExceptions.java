@@ -52,7 +52,10 @@ final class LibraryExceptions {
         Object status = statusType.getField("UNAVAILABLE").get(null);
         status = statusType.getMethod("withDescription", String.class).invoke(status, message);
         status = statusType.getMethod("withCause", Throwable.class).invoke(status, cause);
-        return type.getConstructor(statusType).newInstance(status);
+        // A call that really fails has trailers, if only empty ones, and handlers read them.
+        Class<?> trailers = beside(type, "io.grpc.Metadata");
+        return type.getConstructor(statusType, trailers)
+                .newInstance(status, trailers.getConstructor().newInstance());
     }
 
     /** Handlers read the request's method and URI from it, so it takes them from the call where the call has them. */
