@@ -48,7 +48,7 @@ final class RetrofuseProtection implements Protection {
             case ADMITTED -> admitted.accept(kind -> end(admission, kind));
             case REFUSED -> refused.run();
             case DELAYED -> time.schedule(admission.turnNanos(), () -> ask(admission, admitted, refused));
-            case QUEUED -> throw new IllegalStateException("no set-up has max-wait");
+            case QUEUED, GAVE_UP -> throw new IllegalStateException("no set-up has max-wait");
         }
     }
 

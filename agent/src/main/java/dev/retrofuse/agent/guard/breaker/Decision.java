@@ -7,5 +7,7 @@ public enum Decision {
     /** Wait for {@link Admission#turnNanos}, and then until {@link Admission#tryAgain} decides. */
     QUEUED,
     /** It holds nothing. Wait for {@link Admission#turnNanos}, and then ask again. */
-    DELAYED
+    DELAYED,
+    /** The caller stopped waiting, in a queue or a delay. */
+    GAVE_UP
 }

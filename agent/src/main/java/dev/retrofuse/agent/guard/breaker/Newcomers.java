@@ -6,7 +6,7 @@ final class Newcomers {
 
     private static final int CELLS = 256;
 
-    /** A key that is as busy as this one is hardly ever silent for so many of its calls. */
+    /** After this many calls, a new key may evict a breaker that has been unused since the first of them. */
     private static final int BUSY_CALLS = 8;
 
     /** Counting starts again, so that breakers which have gone quiet only lately come into reach too. */

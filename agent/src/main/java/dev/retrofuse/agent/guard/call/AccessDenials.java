@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * Knows the exceptions by which an app refuses a caller access, and whether one method's body has thrown any. A check in
- * there is one that no fallback or cache would pass.
+ * Knows the exceptions by which an app refuses a caller access, and whether one method's body has thrown any. If the
+ * body checks access, a fallback or a cache would bypass that check.
  */
 public final class AccessDenials {
     private static final Pattern DENIAL = Pattern.compile("java\\.lang\\.SecurityException"

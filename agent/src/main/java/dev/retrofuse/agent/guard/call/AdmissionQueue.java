@@ -27,7 +27,7 @@ final class AdmissionQueue implements Runnable {
         this.clock = attempt.call.method.scheduler;
     }
 
-    /** Ends in {@code QUEUED} if the caller gave up. After a fault, the attempt runs without its limits. */
+    /** After a fault, the attempt runs without its limits. */
     Pending<Decision> await(Decision first) {
         Promise<Decision> decided = new Promise<>();
         decided.completeWith(() -> first == Decision.DELAYED ? Pending.repeat(this::askAgain) : queue());
@@ -46,7 +46,7 @@ final class AdmissionQueue implements Runnable {
     private Pending<Optional<Decision>> askAgain() {
         return attempt.pause(attempt.admission().turnNanos()).then(wakeup -> {
             if (wakeup == Wakeup.CANCELLED) {
-                return Pending.of(Optional.of(Decision.QUEUED));
+                return Pending.of(Optional.of(Decision.GAVE_UP));
             }
             Decision decision = attempt.admit(gate, AdmissionMode.NORMAL);
             if (decision == Decision.DELAYED) {
@@ -61,7 +61,7 @@ final class AdmissionQueue implements Runnable {
         deadline = clock.nanos() + attempt.admission().maxWaitNanos();
         return attempt.pause(attempt.admission().turnNanos())
                 .then(wakeup ->
-                        wakeup == Wakeup.CANCELLED ? Pending.of(Decision.QUEUED) : Pending.repeat(this::tryAgain));
+                        wakeup == Wakeup.CANCELLED ? Pending.of(Decision.GAVE_UP) : Pending.repeat(this::tryAgain));
     }
 
     private Pending<Optional<Decision>> tryAgain() {
@@ -71,12 +71,13 @@ final class AdmissionQueue implements Runnable {
         if (attempt.released) {
             // A fault has ended the attempt while it queued, so nobody else would give this back.
             attempt.admission().release();
-            return Pending.of(Optional.of(Decision.QUEUED));
+            return Pending.of(Optional.of(Decision.GAVE_UP));
         }
         if (decision != Decision.QUEUED) {
             return Pending.of(Optional.of(decision));
         }
         return attempt.await(signal, Math.min(left, Execution.RECHECK_NANOS))
-                .then(wakeup -> Pending.of(wakeup == Wakeup.CANCELLED ? Optional.of(decision) : Optional.empty()));
+                .then(wakeup ->
+                        Pending.of(wakeup == Wakeup.CANCELLED ? Optional.of(Decision.GAVE_UP) : Optional.empty()));
     }
 }

@@ -28,7 +28,7 @@ public final class Attempt extends Execution {
     /** False for an {@link Assembly}. */
     boolean followsResult = true;
 
-    /** What a queue gives it from now on must go straight back. */
+    /** It has ended, so a slot that is granted later must be released at once. */
     volatile boolean released;
 
     BooleanSupplier stopDeadline = () -> true;
@@ -205,12 +205,11 @@ public final class Attempt extends Execution {
                 && Causes.isSame(Causes.rejectionIn(thrown), Causes.rejectionIn(cause));
     }
 
-    /** @param decision {@code QUEUED} if the caller gave up waiting */
     private Pending<Outcome> proceed(Decision decision, AdmissionMode mode, Step<Attempt> step) {
         if (decision == Decision.REFUSED) {
             return mode == AdmissionMode.IF_FREE ? Outcome.of(Kind.REJECTED, null) : refused();
         }
-        if (decision == Decision.QUEUED || isCancelled()) {
+        if (decision == Decision.GAVE_UP || isCancelled()) {
             admission().ignored();
             return Outcome.CALLER_GAVE_UP;
         }

@@ -40,6 +40,7 @@ public final class Call extends Execution {
     // How the next attempt differs from any other.
     AdmissionMode nextAdmission = AdmissionMode.NORMAL;
 
+    /** What the body has returned already, for that attempt to subscribe to. */
     @Nullable
     Object assembled;
 
@@ -79,6 +80,7 @@ public final class Call extends Execution {
         copy.body = body;
         copy.attributes = attributes;
         copy.standInsForbidden = standInsForbidden;
+        copy.cachesForbidden = cachesForbidden;
         return copy;
     }
 

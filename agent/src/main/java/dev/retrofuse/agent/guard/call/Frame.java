@@ -89,7 +89,7 @@ public abstract class Frame extends Activation {
     }
 
     /** Whether a call that would take this free frame is the agent's own, or the re-invocation that it announced. */
-    public final boolean letsThrough(WovenMethod method) {
+    public final boolean skipsRule(WovenMethod method) {
         if (outer == null) {
             return false;
         }

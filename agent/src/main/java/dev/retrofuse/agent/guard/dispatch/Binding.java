@@ -30,7 +30,7 @@ public final class Binding extends Site {
         }
     };
 
-    /** The last that was used. A guard cannot keep its own: a class value that refers to its owner is never collected. */
+    /** The latest inline route. Kept in a guard, it would refer back to {@link #guards}, which then could never be collected. */
     private @Nullable InlineRoute route;
 
     /** The same, if no call needs its receiver or arguments to start. A race only sets these twice. */
@@ -49,7 +49,10 @@ public final class Binding extends Site {
         }
         try {
             InlineFrame frame = Frame.firstFree();
-            return frame.letsThrough(method) ? null : frame.start(known, null);
+            if (!frame.isOutermost() && ExpectedCall.isAwaited()) {
+                return Activation.NEEDS_ARGUMENTS;
+            }
+            return frame.skipsRule(method) ? null : frame.start(known, null);
         } catch (Throwable fault) {
             Log.fault("starting a call", fault);
             return null;
@@ -62,7 +65,7 @@ public final class Binding extends Site {
         Activation started = null;
         try {
             frame = Frame.firstFree();
-            if (!frame.letsThrough(method)) {
+            if (!frame.skipsRule(method)) {
                 frame.startAgentWork();
                 Guard guard = guardFor(self);
                 started = guard == null ? null : start(frame, guard, self, arguments);

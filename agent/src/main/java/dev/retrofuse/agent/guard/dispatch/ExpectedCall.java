@@ -16,6 +16,12 @@ public abstract class ExpectedCall extends Activation {
         this.call = atProxy;
     }
 
+    /** Whether this thread is in a proxy whose call has yet to reach its bean. */
+    static boolean isAwaited() {
+        ExpectedCall expected = EXPECTED.get();
+        return expected != null && !expected.running;
+    }
+
     /** Null unless a call of this method is the arrival that this thread expects. */
     static @Nullable ExpectedCall take(ProtectedMethod atBean) {
         ExpectedCall expected = EXPECTED.get();
