@@ -3,6 +3,7 @@ package dev.retrofuse.agent;
 import dev.retrofuse.agent.bridge.Bridge;
 import dev.retrofuse.agent.jmx.MBeanRegistrar;
 import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.jvm.LoadedClasses;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.AgentRegistry;
 import java.lang.instrument.Instrumentation;
@@ -24,7 +25,7 @@ final class JmxLifecycle {
 
     void start() {
         Bridge.awaitPlatformServer(this::serve);
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+        for (Class<?> loaded : LoadedClasses.of(instrumentation)) {
             if (loaded.getName().equals(FACTORY)) {
                 serveIfMade(loaded);
             }

@@ -7,6 +7,7 @@ import dev.retrofuse.agent.bridge.Site;
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.LastingLoop;
+import dev.retrofuse.agent.jvm.LoadedClasses;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
@@ -97,7 +98,7 @@ public final class Weaver implements ClassFileTransformer {
             scheduledSweeper.interrupt();
             sites.unbindAll();
             instrumentation.removeTransformer(this);
-            for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            for (Class<?> loaded : LoadedClasses.of(instrumentation)) {
                 if (sites.isWoven(loaded.getClassLoader(), loaded.getName()) || isPlatformFactory(loaded.getName())) {
                     retransform(loaded);
                 }
@@ -208,7 +209,7 @@ public final class Weaver implements ClassFileTransformer {
         do {
             wantedOfAncestors = current.matching.inherited.count();
             List<Class<?>> outOfDate = new ArrayList<>();
-            for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            for (Class<?> loaded : LoadedClasses.of(instrumentation)) {
                 // Lambdas' classes have a slash in their name, and Java 8 wrongly calls them modifiable.
                 if (!isOurs(loaded.getClassLoader())
                         && instrumentation.isModifiableClass(loaded)
