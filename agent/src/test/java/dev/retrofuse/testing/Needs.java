@@ -42,7 +42,14 @@ public final class Needs {
                 what + "; source .ci/tools, which sets " + variable);
     }
 
-    private static Path orSkip(Optional<Path> found, String what) {
+    /** For the few tests that would make a first {@code mvn verify} too long to wait for. */
+    public static void minutes() {
+        orSkip(
+                Optional.ofNullable(System.getenv("RETROFUSE_SLOW_TESTS")),
+                "a minute or more; set RETROFUSE_SLOW_TESTS, as .ci/tools does");
+    }
+
+    private static <T> T orSkip(Optional<T> found, String what) {
         if (found.isEmpty() && System.getenv("RETROFUSE_NO_SKIPS") != null) {
             throw new AssertionError("needs " + what + ", and RETROFUSE_NO_SKIPS is set");
         }

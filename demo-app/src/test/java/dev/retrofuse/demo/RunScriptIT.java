@@ -1,19 +1,15 @@
 package dev.retrofuse.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,7 +20,7 @@ class RunScriptIT {
 
     @Test
     void theAgentContainsTheHangAndAnswersThroughTheFailure() throws Exception {
-        try (Child demo = run()) {
+        try (Child demo = run(folder)) {
             String shown = demo.awaitExit().assertSucceeded().out();
 
             // A slow machine fits more probes into the outage.
@@ -43,28 +39,14 @@ class RunScriptIT {
     }
 
     @Test
-    void keptRunningItServesTheDashboard() throws Exception {
-        try (Child demo = run("--keep-running").awaitOutput("until Ctrl-C")) {
-            Matcher address = Pattern.compile("Dashboard +(\\S+)").matcher(demo.out());
-            assertThat(address.find()).as("%s", demo).isTrue();
-            URI dashboard = URI.create(address.group(1));
-
-            assertThat(dashboard.toURL().openStream()).asString(UTF_8).contains("<title>Retrofuse");
-            assertThat(dashboard.resolve("status").toURL().openStream())
-                    .asString(UTF_8)
-                    .contains("the upstream answered 503");
-        }
-    }
-
-    @Test
     void anUnknownFlagIsAnsweredWithTheUsage() throws Exception {
-        try (Child demo = run("--keep").awaitExit()) {
+        try (Child demo = run(folder, "--keep").awaitExit()) {
             assertThat(demo.exitStatus()).isEqualTo(2);
             assertThat(demo.err()).contains("usage: demo-app/run [--keep-running]");
         }
     }
 
-    private Child run(String... flags) throws IOException {
+    static Child run(Path folder, String... flags) throws IOException {
         Needs.program("bash");
         List<String> command =
                 new ArrayList<>(List.of(Jvm.CHECKOUT.resolve("demo-app/run").toString()));

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
+import dev.retrofuse.testing.Needs;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ class RacesIT {
 
     @Test
     void noRaceHasAForbiddenOutcome() throws Exception {
+        Needs.minutes();
         assumeTrue(Runtime.getRuntime().availableProcessors() >= 2, "needs two CPUs");
         String forkOptions = "-XX:TieredStopAtLevel=4";
         String millis = System.getProperty("races.millis", "200");

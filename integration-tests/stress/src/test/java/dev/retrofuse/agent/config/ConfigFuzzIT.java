@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
+import dev.retrofuse.testing.Needs;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,7 @@ class ConfigFuzzIT {
 
     @Test
     void filesAtTheLimits() throws Exception {
+        Needs.minutes();
         try (Child even = start(LargeFiles.class.getName(), "0");
                 Child odd = start(LargeFiles.class.getName(), "1")) {
             assertThat(outputOf(even)).contains("10,000 rules: a model");
