@@ -278,6 +278,8 @@
               <excludedTestClasses>
                 <!-- It loads a copy of the classes from disk, and so would never meet a mutant. -->
                 <class>dev.retrofuse.agent.guard.FaultInjectionTest</class>
+                <!-- While PIT measures coverage, the interrupt that it sets is lost, and it waits for good. -->
+                <class>dev.retrofuse.agent.guard.BlockingWaitsTest</class>
               </excludedTestClasses>
               <failWhenNoMutations>false</failWhenNoMutations>
               <parseSurefireArgLine>false</parseSurefireArgLine>
