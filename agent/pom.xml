@@ -252,6 +252,27 @@
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
+          <!-- A class loader cannot list a folder, so the agent reads the presets' names from an index. -->
+          <execution>
+            <id>preset-index</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <pathconvert property="presets" pathsep=" ">
+                  <fileset dir="${project.basedir}/../config/presets" includes="*.yaml"/>
+                  <chainedmapper>
+                    <flattenmapper/>
+                    <globmapper from="*.yaml" to="*"/>
+                  </chainedmapper>
+                </pathconvert>
+                <echo file="${project.build.outputDirectory}/dev/retrofuse/agent/config/presets/index"
+                      message="${presets}"/>
+              </target>
+            </configuration>
+          </execution>
           <!-- The app sees the launcher and the API. The rest is renamed, so no class path scanner takes it up. -->
           <execution>
             <id>agent-jar</id>

@@ -14,3 +14,10 @@ requires:
   versions: Apache HttpClient 4.3 or later
   needs:
     method: org.apache.http.impl.client.CloseableHttpClient#doExecute
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: org.apache.http.impl.client.CloseableHttpClient
+  calls:
+    - org.apache.http.(impl.)?client.\w*HttpClient#execute
+    - org.apache.http.client.fluent.\w+#execute

@@ -10,3 +10,10 @@ ignore-exceptions:
   - org.apache.hc.client5.http.impl.classic.RequestFailedException  # aborted by the app
 record-results: {result.code: [429, 500..599]}
 reject-with: java.io.IOException
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: org.apache.hc.client5.http.impl.classic.CloseableHttpClient
+  calls:
+    - org.apache.hc.client5.http.(impl.)?classic.\w*HttpClient#execute.*
+    - org.apache.hc.client5.http.fluent.\w+#execute

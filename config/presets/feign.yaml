@@ -16,3 +16,12 @@ ignore-exceptions:
 record-results: {result.status: [429, 500..599]}
 # Feign would answer an IOException or a RetryableException by sleeping and trying again.
 reject-with: feign.FeignException
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: feign.Client
+  used-if-present: true
+exceptions:
+  feign.FeignException:
+    - new(-1, message, cause)   # Feign's status for a request that got no response
+    - new(message, cause)       # before 10.2

@@ -24,3 +24,14 @@ requires:
   versions: gRPC 1.21 or later
   needs:
     key: io.grpc.MethodDescriptor#getServiceName()
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: io.grpc.stub.ClientCalls
+  calls: .*Grpc\$\w+BlockingStub#(?!with|build|get(Channel|CallOptions))\w+
+  used-if-present: true
+exceptions:
+  # A call that really fails has trailers, if only empty ones, and handlers read them.
+  io.grpc.StatusRuntimeException: &unavailable
+    new(io.grpc.Status.UNAVAILABLE.withDescription(message).withCause(cause), io.grpc.Metadata.new())
+  io.grpc.StatusException: *unavailable

@@ -20,3 +20,11 @@ requires:
   versions: HikariCP 2.6.3 or later
   needs:
     ignore-exceptions: com.zaxxer.hikari.HikariDataSource#getHikariPoolMXBean()
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: com.zaxxer.hikari.HikariDataSource
+  used-if-present: true
+exceptions:
+  # Hibernate and Spring sort exceptions by their state; this one is "unable to connect".
+  java.sql.SQLTransientConnectionException: new(message, "08001", cause)

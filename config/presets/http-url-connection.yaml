@@ -31,3 +31,9 @@ ignore-exceptions:
   # The app has called disconnect.
   - {type: java.net.SocketException, when: {exception.message: [Socket closed, socket closed]}}
 reject-with: java.io.IOException
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  calls:
+    - java.net.URL#(openStream|getContent)
+    - javax?.net.(ssl.)?(Https?)?URLConnection#(connect|getInputStream|getResponseCode)

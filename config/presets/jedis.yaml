@@ -32,3 +32,9 @@ requires:
     method: redis.clients.jedis.Connection#executeCommand
     set-up: redis.clients.jedis.Connection#initializeFromClientConfig
     key: redis.clients.jedis.Connection#getHostAndPort()
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: redis.clients.jedis.Jedis
+  calls: redis.clients.jedis.(Jedis|JedisPooled|UnifiedJedis)#(?!close|getPool|getConnection|pipelined)\w+
+  used-if-present: true

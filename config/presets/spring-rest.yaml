@@ -33,3 +33,10 @@ record-results:
     result.getRawStatusCode: null
 # Spring hands it on as a ResourceAccessException.
 reject-with: java.io.IOException
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: org.springframework.web.client.RestTemplate
+  calls:
+    - org.springframework.web.client.Rest(Template|Operations)#(\w+For\w+|exchange|execute|put|delete)
+    - org.springframework.web.client.RestClient\$\w+#(retrieve|exchange)

@@ -24,3 +24,18 @@ requires:
     method: org.springframework.web.reactive.function.client.ExchangeFunctions$DefaultExchangeFunction#exchange
     record-exceptions: org.springframework.web.reactive.function.client.WebClientRequestException
     reject-with: org.springframework.web.reactive.function.client.WebClientRequestException#new(Throwable, HttpMethod, URI, HttpHeaders)
+
+--- # The rule ends here. The rest is what the agent knows of the client.
+suggest:
+  library: org.springframework.web.reactive.function.client.WebClient
+  calls: org.springframework.web.reactive.function.client.WebClient\$\w+#(retrieve|exchange.*)
+exceptions:
+  org.springframework.web.reactive.function.client.WebClientRequestException:
+    # Handlers read the request's method and URI from it.
+    - new(cause, args[0].method, args[0].url, args[0].headers)
+    # For a rule of the app's own, whose method has no request.
+    - new(cause,
+        org.springframework.http.HttpMethod.GET, java.net.URI.create(""), org.springframework.http.HttpHeaders.new())
+    # For inject, which has no cause either.
+    - new(java.io.IOException.new(message),
+        org.springframework.http.HttpMethod.GET, java.net.URI.create(""), org.springframework.http.HttpHeaders.new())

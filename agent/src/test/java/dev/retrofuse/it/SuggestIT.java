@@ -89,7 +89,7 @@ class SuggestIT {
         String config = command("suggest", "shop.jar").out();
 
         assertThat(rules(config, "preset"))
-                .containsExactly("jdk-httpclient", "http-url-connection", "apache-httpclient-5");
+                .containsExactly("apache-httpclient-5", "http-url-connection", "jdk-httpclient");
         assertThat(rules(config, "method"))
                 .containsExactly("com.acme.Shop#price", "com.acme.Shop#stock", "com.acme.Shop#tax(java.net.URL)");
         assertThat(rules(config, "breaker")).hasSize(6).containsOnly("auto");

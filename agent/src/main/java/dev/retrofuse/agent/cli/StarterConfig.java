@@ -105,7 +105,7 @@ final class StarterConfig {
                 new Suggestion(caller == null ? "The app has this library." : "Called from " + caller + ".");
         suggestion.rule.add("- preset: " + client.preset);
         suggestion.rule.add(ON_AUTO);
-        if (caller == null && !client.isUsedIfPresent()) {
+        if (caller == null && !client.usedIfPresent) {
             suggestion.disable("None of its own classes calls it, but another library may.");
         }
         ruleNames.add(client.preset);

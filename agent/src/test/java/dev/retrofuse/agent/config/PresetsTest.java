@@ -31,6 +31,29 @@ class PresetsTest {
         assertThat(FOLDER.toFile().list())
                 .containsExactlyInAnyOrderElementsOf(
                         names().stream().map(name -> name + ".yaml").toList());
+        assertThat(names()).isSorted();
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void tellsSuggestHowToFindItsClient(String name) {
+        ClientSpec client = Presets.clientOf(name);
+
+        assertThat(client.library != null || !client.calls.isEmpty()).isTrue();
+    }
+
+    @Test
+    void noTwoSayHowToBuildOneException() {
+        assertThat(names().stream().flatMap(name -> Presets.clientOf(name).exceptions.keySet().stream()))
+                .contains("feign.FeignException")
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"suggest: {library: a.B}", "exceptions: {a.B: new()}"})
+    void whatItKnowsOfItsClientIsNoKeyOfARule(String key) {
+        assertThatThrownBy(() -> parse("protect: [{preset: feign, " + key + "}]"))
+                .hasMessageContaining("unknown key");
     }
 
     @ParameterizedTest
@@ -50,9 +73,11 @@ class PresetsTest {
 
     @ParameterizedTest
     @MethodSource("names")
-    void aCopyOfItsFileIsTheSameRule(String name) throws Exception {
+    void aCopyOfItsFileDownToTheDashesIsTheSameRule(String name) throws Exception {
         RuleSpec copy = parse("protect:\n  -\n"
-                        + Files.readString(FOLDER.resolve(name + ".yaml")).indent(4))
+                        + Files.readString(FOLDER.resolve(name + ".yaml"))
+                                .split("\n---", -1)[0]
+                                .indent(4))
                 .rules
                 .get(0);
 
@@ -105,7 +130,7 @@ class PresetsTest {
     void anUnknownOneGetsASuggestionAndNoOtherError() {
         assertThatThrownBy(() -> parse("protect:\n  - preset: hikary"))
                 .hasMessage("retrofuse.yaml:2: preset: there is no preset \"hikary\"; did you mean \"hikari\"?");
-        assertThatThrownBy(() -> parse("protect: [preset: ../okhttp]"))
+        assertThatThrownBy(() -> parse("protect: [preset: ../telegraph]"))
                 .hasMessageEndingWith("the presets are all, " + String.join(", ", names()));
     }
 

@@ -64,7 +64,8 @@ class SchemaTest {
                     all.filter(file -> file.toString().endsWith(".yaml")).toList();
             assertThat(files).hasSizeGreaterThanOrEqualTo(Presets.NAMES.size());
             for (Path file : files) {
-                Object content = new Yaml().load(Files.readString(file));
+                Object content =
+                        new Yaml().loadAll(Files.readString(file)).iterator().next();
                 boolean isOneRule = file.getParent().endsWith("presets");
                 assertThat(errorsIn(isOneRule ? Map.of("protect", List.of(content)) : content))
                         .as("%s", file)

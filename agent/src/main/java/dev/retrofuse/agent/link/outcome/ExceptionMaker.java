@@ -2,7 +2,9 @@ package dev.retrofuse.agent.link.outcome;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.Presets;
 import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.expr.Expression;
 import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.link.method.Target;
 import dev.retrofuse.agent.link.reflect.LinkException;
@@ -15,6 +17,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +34,9 @@ public final class ExceptionMaker {
     /** @throws LinkException if the method may not throw the type, or it cannot be built */
     public static ExceptionMaker constructing(Class<?> type, Target target, boolean withCause) {
         checkType(type, target);
-        Recipe known = LibraryExceptions.recipeFor(type);
-        if (known != null) {
-            return new ExceptionMaker(type.getName(), known);
+        List<Expression> known = Presets.recipesFor(type.getName());
+        if (!known.isEmpty()) {
+            return new ExceptionMaker(type.getName(), new PresetRecipe(type, known));
         }
         Stream<Executable> constructors =
                 Modifier.isAbstract(type.getModifiers()) ? Stream.empty() : Stream.of(type.getDeclaredConstructors());
@@ -63,7 +66,6 @@ public final class ExceptionMaker {
      */
     public Throwable make(String message, @Nullable Throwable cause, @Nullable Object... arguments) {
         try {
-
             Throwable made = (Throwable) requireNonNull(recipe.make(message, cause, arguments), "it returned null");
             if (cause != null && Causes.find(made, cause::equals) == null) {
                 attach(cause, made);
