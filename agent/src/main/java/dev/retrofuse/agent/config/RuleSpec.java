@@ -1,6 +1,5 @@
 package dev.retrofuse.agent.config;
 
-import static dev.retrofuse.agent.config.error.Messages.quote;
 import static dev.retrofuse.agent.config.read.Scalars.POSITIVE_DURATION;
 import static dev.retrofuse.agent.config.read.Scalars.TEXT;
 
@@ -34,6 +33,16 @@ public final class RuleSpec {
         ABORT
     }
 
+    /** Which calls count as one. */
+    public enum OncePer {
+        /** All the calls on one object. */
+        THIS,
+        /** A call and those that are made inside it, whatever their keys. */
+        OUTERMOST
+    }
+
+    private static final ValueType<List<Condition>> CALLS =
+            ValueType.of("conditions", node -> Condition.allOf(node, null)).orList();
     private static final ValueType<MethodPattern> METHODS =
             ValueType.of("method", node -> MethodPattern.parse(node.text())).orList();
 
@@ -57,10 +66,23 @@ public final class RuleSpec {
             METHODS,
             "Methods that prepare a call, such as by connecting. They can be rejected and their failures"
                     + " count, but their successes do not.");
-    private static final Setting<Node> ONCE_PER = SETTINGS.optional(
+    private static final Setting<MethodPattern> CLEAN_UP = SETTINGS.optional(
+            "clean-up",
+            METHODS,
+            "Methods that must always run, such as commit and close. The rule leaves every call inside them alone.");
+    private static final Setting<OncePer> ONCE_PER = SETTINGS.optional(
             "once-per",
-            ValueType.oneOf("once-per", Arrays.asList("this"), RuleSpec::receiver),
-            "Makes all the calls on one object count as one, for an object that stands for one request.");
+            Scalars.word("once-per", OncePer.class),
+            "this makes all the calls on one object count as one. outermost makes a call and those inside it count as"
+                    + " one, whatever their keys.");
+    private static final Setting<List<Condition>> UNLESS =
+            SETTINGS.optional("unless", CALLS, "The calls to leave alone, such as {args[0].method: OPTIONS}.");
+    private static final Setting<List<Condition>> LONG_POLL = SETTINGS.optional(
+            "long-poll", CALLS, "The calls that wait by design. They are left alone under auto, slow-call or timeout.");
+    private static final Setting<Node> CALLBACK = SETTINGS.optional(
+            "callback",
+            CallbackSpec.SETTINGS.asType().orList(),
+            "For methods that answer through a parameter: its type, and what its methods mean.");
     private static final Setting<Mode> MODE =
             SETTINGS.optional("mode", Scalars.word("mode", Mode.class), "Overrides the file's mode for this rule.");
     static final Setting<String> BREAKER = SETTINGS.optional(
@@ -127,14 +149,19 @@ public final class RuleSpec {
 
     public final String name;
 
-    /** All that it protects: those of {@code method}, then those of {@code set-up}. */
+    /** All that it protects: those of {@code method}, {@code set-up} and {@code clean-up}. */
     public final List<MethodPattern> methods;
 
     /** The methods whose failure counts, and whose success does not. */
     public final List<MethodPattern> setUp;
 
-    /** Whether all the calls on one object count as one. */
-    public final boolean oncePerReceiver;
+    /** The methods that are neither refused nor counted, and nor are the calls inside them. */
+    public final List<MethodPattern> cleanUp;
+
+    public final @Nullable OncePer oncePer;
+    public final List<List<Condition>> unless;
+    public final List<List<Condition>> longPoll;
+    public final List<CallbackSpec> callbacks;
 
     public final Mode mode;
     public final String breaker;
@@ -176,7 +203,12 @@ public final class RuleSpec {
         effective.put(NAME.name, name);
         setUp = section.list(SET_UP);
         methods.addAll(setUp);
-        oncePerReceiver = section.find(ONCE_PER) != null;
+        cleanUp = section.list(CLEAN_UP);
+        methods.addAll(cleanUp);
+        oncePer = section.find(ONCE_PER);
+        unless = section.list(UNLESS);
+        longPoll = section.list(LONG_POLL);
+        callbacks = section.list(CALLBACK, node -> new CallbackSpec(section.child(node, CallbackSpec.SETTINGS)));
         mode = section.getOrDefault(MODE, defaultMode.toString());
         breaker = name.isEmpty() ? "" : breakers.nameFor(section, BREAKER, name);
         key = section.list(KEY);
@@ -195,7 +227,7 @@ public final class RuleSpec {
         fallbacks = readFallbacks(breakers);
         requires = section.nested(REQUIRES, needs -> new RequiresSpec(needs, this::isOverridden));
         optional = Boolean.TRUE.equals(section.find(OPTIONAL));
-        if (oncePerReceiver) {
+        if (oncePer == OncePer.THIS) {
             refuseWhatOncePerExcludes();
         }
     }
@@ -232,13 +264,6 @@ public final class RuleSpec {
             section.refuse(METHOD, "a rule with a list or a wildcard needs a name; add \"name: ...\"");
         }
         return chosen == null ? "" : chosen;
-    }
-
-    private static Node receiver(Node node) {
-        if (!node.text().equalsIgnoreCase("this")) {
-            throw new InvalidValueException("expected this, found " + quote(node.text()));
-        }
-        return node;
     }
 
     /** An object that stands for one request keeps its first outcome, so it cannot be retried or answered otherwise. */

@@ -16,8 +16,11 @@ public final class Selector implements Comparable<Selector> {
 
     public final @Nullable RequiresSpec requires;
 
-    /** Whether each object stands for one request, so that no other request waits for its lock. */
-    public final boolean oncePerReceiver;
+    /**
+     * Whether a rejection could have to queue for the receiver's lock. Not for a method that is never rejected, nor under
+     * {@code once-per}, which is for objects that serve one request at a time.
+     */
+    public final boolean mindsLocks;
 
     private final int order;
     private final @Nullable Selector written;
@@ -27,7 +30,7 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = pattern;
         this.off = rule.mode == Mode.OFF;
         this.requires = rule.requires;
-        this.oncePerReceiver = rule.oncePerReceiver;
+        this.mindsLocks = rule.oncePer == null && !rule.cleanUp.contains(pattern);
         this.order = order;
         this.written = null;
     }
@@ -37,7 +40,7 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = written.pattern.in(className);
         this.off = written.off;
         this.requires = written.requires;
-        this.oncePerReceiver = written.oncePerReceiver;
+        this.mindsLocks = written.mindsLocks;
         this.order = written.order;
         this.written = written;
     }
@@ -77,7 +80,7 @@ public final class Selector implements Comparable<Selector> {
         Selector other = (Selector) object;
         return order == other.order
                 && off == other.off
-                && oncePerReceiver == other.oncePerReceiver
+                && mindsLocks == other.mindsLocks
                 && rule.equals(other.rule)
                 && pattern.text.equals(other.pattern.text)
                 && pattern.type.text.equals(other.pattern.type.text)

@@ -9,7 +9,6 @@ import dev.retrofuse.agent.config.InjectSpec;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RetrySpec;
 import dev.retrofuse.agent.config.RuleSpec;
-import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.cache.Idempotency;
 import dev.retrofuse.agent.guard.cache.LastGood;
@@ -30,7 +29,6 @@ import dev.retrofuse.agent.guard.request.SetUp;
 import dev.retrofuse.agent.guard.retry.Retry;
 import dev.retrofuse.agent.guard.retry.RetryBudget;
 import dev.retrofuse.agent.guard.timeout.Timeout;
-import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.argument.UsedArguments;
 import dev.retrofuse.agent.link.fallback.Constants;
 import dev.retrofuse.agent.link.fallback.FallbackMethod;
@@ -72,7 +70,6 @@ final class Planner {
     /** Null for {@code check}, which wants only the problems that linking finds. */
     @Nullable
     Guard plan() throws ReflectiveOperationException {
-        boolean setsUp = spec.setUp.stream().anyMatch(this::names);
         ProtectedMethod method = new ProtectedMethod(
                 target.woven,
                 new Gate(rule.breaker(spec.breaker), rule.status, observing, spec.timeout != null),
@@ -80,15 +77,23 @@ final class Planner {
                 new AppExceptions(target),
                 rule.scheduler,
                 rule.listeners);
+        if (target.isAmong(spec.cleanUp)) {
+            method.gate.cleansUp = true;
+            method.gate.coversInnerCalls = true;
+            return target.live ? new Guard(new Pipeline(method, policies)) : null;
+        }
+        boolean setsUp = target.isAmong(spec.setUp);
+        method.gate.coversInnerCalls = spec.oncePer == RuleSpec.OncePer.OUTERMOST;
         method.classifier = Classifiers.link(target, !setsUp);
-        method.adapter = target.returned.adapter(target);
+        method.adapter = target.returned.callback != null
+                ? Callbacks.adapter(target.returned.callback, target)
+                : target.returned.adapter(target);
         method.denials = denials();
         describeCaller(method.gate);
         Guard.KeyReader key = spec.key.isEmpty() ? null : CallKeys.forBreaker(spec.key, target);
-        placement.hasStandIns = !spec.fallbacks.isEmpty() || spec.idempotency != null;
-        placement.returnsAsync = target.returned.isAsync();
-        ProxyLayer proxy = target.live && !target.method.isStatic() ? placement.layer(target.method.owner) : null;
-        if (spec.oncePerReceiver && hasReceiver()) {
+        Guard.CallTest unless = ExemptCalls.link(target, method.gate.breaker);
+        ProxyLayer proxy = proxyLayer();
+        if (spec.oncePer == RuleSpec.OncePer.THIS && hasReceiver()) {
             policies.add(new OncePerReceiver(setsUp));
         }
         Timeout timeout = timeout();
@@ -106,8 +111,20 @@ final class Planner {
         }
         Guard guard = new Guard(new Pipeline(method, policies));
         guard.key = key;
+        guard.unless = unless;
         guard.proxy = proxy;
         return guard;
+    }
+
+    private @Nullable ProxyLayer proxyLayer() {
+        placement.hasStandIns = !spec.fallbacks.isEmpty() || spec.idempotency != null;
+        placement.returnsAsync = target.returned.isAsync();
+        if (!target.live || target.method.isStatic()) {
+            return null;
+        }
+        return target.returned.callback != null
+                ? Callbacks.layer(placement, target)
+                : placement.layer(target.method.owner);
     }
 
     /** Links idempotency, fallbacks, retry, hedge and inject. None of them applies to a {@code set-up} method. */
@@ -157,11 +174,6 @@ final class Planner {
         if (spec.timeout != null) {
             gate.longestDelayNanos = Math.min(gate.longestDelayNanos, spec.timeout.toNanos());
         }
-    }
-
-    private boolean names(MethodPattern pattern) {
-        return pattern.matches(target.woven.name, target.method.type.parameterList())
-                && ClassFiles.isA(target.subject, pattern.type::matches);
     }
 
     private boolean hasReceiver() {

@@ -61,6 +61,14 @@ public final class Placement {
         return hasStandIns && annotated.checksAccess() && mayRunInterceptors(declaring) ? withoutStandIns() : null;
     }
 
+    /** Whether the method only passes its calls on, through the app's interceptors, to a bean that is woven too. */
+    public boolean standsForBean(Class<?> declaring, Class<?> subject) {
+        ContainerProxy container = ContainerProxy.of(declaring);
+        return method.onSpringProxy
+                ? !SpringProxies.isProxy(subject)
+                : container != null && container != ContainerProxy.INTRODUCTION;
+    }
+
     /** Guards the call outside all interceptors, some of which may be access checks. */
     ProxyLayer withoutStandIns() {
         StandIns off = standInsOff();

@@ -20,6 +20,9 @@ public final class RuleStatus {
         FAILED
     }
 
+    /** A rule on an interface such as JDBC's has hundreds of methods, which would bury the app's own start-up lines. */
+    private static final int METHODS_LOGGED = 25;
+
     private final String name;
     private final Set<WovenMethod> methods = ConcurrentHashMap.newKeySet();
     private final Problems weavingProblems = new Problems();
@@ -126,7 +129,13 @@ public final class RuleStatus {
         boolean wasDormant = isDormant();
         everMatched = true;
         if (methods.add(method)) {
-            Log.info("rule " + name + (mode.equals("observe") ? " observes " : " protects ") + method);
+            String line = "rule " + name + (mode.equals("observe") ? " observes " : " protects ") + method;
+            int count = methods.size();
+            if (count > METHODS_LOGGED) {
+                Log.debug(line);
+            } else {
+                Log.info(count < METHODS_LOGGED ? line : line + "; any more are logged at debug level");
+            }
         }
         if (wasDormant) {
             onAwake.run();

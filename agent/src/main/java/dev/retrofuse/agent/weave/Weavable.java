@@ -55,7 +55,7 @@ final class Weavable {
         }
         if (rule != null && obstacle != null) {
             rule.failure(method + " cannot be woven: " + obstacle);
-        } else if (rule != null && Modifier.isSynchronized(method.modifiers) && !claims.get(0).oncePerReceiver) {
+        } else if (rule != null && Modifier.isSynchronized(method.modifiers) && claims.get(0).mindsLocks) {
             rule.weavingProblem(
                     method + " is synchronized: it is guarded inside its lock, so even its rejections queue");
         }

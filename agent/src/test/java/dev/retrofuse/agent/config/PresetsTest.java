@@ -187,6 +187,6 @@ class PresetsTest {
     @Test
     void oncePerTakesOnlyThis() {
         assertThatThrownBy(() -> parse("protect: [{method: a.B#c, once-per: thread}]"))
-                .hasMessageEndingWith("once-per: expected this, found \"thread\"");
+                .hasMessageEndingWith("once-per: expected this or outermost, found \"thread\"");
     }
 }

@@ -6,6 +6,7 @@ import static dev.retrofuse.CircuitState.OPEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.agent.guard.pool.ThreadPool;
+import dev.retrofuse.agent.guard.request.SetUp;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -234,6 +235,20 @@ class AutoTest extends AutoFixture {
         traffic(1, healthy);
 
         assertThat(breaker.state()).isNotEqualTo(OPEN);
+    }
+
+    @Test
+    void aProbeThatOnlyConnectsLeavesItsTurnToTheCallThatFollows() {
+        protectAndLearn(plan -> {});
+        Woven connect = blocking(plan -> plan.add(new SetUp()));
+        traffic(2, dead);
+        rig.advance(SECOND);
+        assertThat(breaker.state()).isEqualTo(OPEN);
+
+        assertThat(connect.call(() -> "connected")).isEqualTo("connected");
+        method.start(CompletableFuture.completedFuture("answer"));
+
+        assertThat(breaker.state()).isEqualTo(HALF_OPEN);
     }
 
     @Test

@@ -34,6 +34,10 @@ public final class ValuePath {
     public final String beanType;
 
     public final List<String> steps;
+
+    /** It ends in {@code ?}, and so gives null without a problem where it does not fit. */
+    public final boolean optional;
+
     public final String text;
 
     private ValuePath(Matcher start, List<String> steps, String text) {
@@ -45,6 +49,7 @@ public final class ValuePath {
                 ? Root.valueOf(start.group(1).toUpperCase(Locale.ROOT))
                 : start.group(2) != null ? Root.ARGS : Root.BEAN;
         this.steps = steps;
+        this.optional = text.endsWith("?");
         this.text = text;
     }
 
@@ -57,7 +62,8 @@ public final class ValuePath {
      * @param ending {@code RESULT} or {@code EXCEPTION} if the path may start at that outcome of the call; otherwise
      * null
      */
-    public static ValuePath parse(String text, @Nullable Root ending) {
+    public static ValuePath parse(String written, @Nullable Root ending) {
+        String text = written.endsWith("?") ? written.substring(0, written.length() - 1) : written;
         Matcher start = START.matcher(text);
         if (!start.lookingAt() || (start.end() < text.length() && text.charAt(start.end()) != '.')) {
             String roots = ending == null ? "" : ending.name().toLowerCase(Locale.ROOT) + ", ";
@@ -66,17 +72,17 @@ public final class ValuePath {
         }
         List<String> steps = new ArrayList<>();
         if (start.end() < text.length()) {
-            for (String written : text.substring(start.end() + 1).split("\\.", -1)) {
-                String step = written.endsWith("()") ? written.substring(0, written.length() - 2) : written;
+            for (String part : text.substring(start.end() + 1).split("\\.", -1)) {
+                String step = part.endsWith("()") ? part.substring(0, part.length() - 2) : part;
                 if (step.isEmpty() || step.chars().anyMatch(c -> " ,[]()#".indexOf(c) >= 0)) {
                     throw new InvalidValueException(
-                            "each step of a path is one name, with no index or arguments; found " + quote(written)
-                                    + " in " + quote(text));
+                            "each step of a path is one name, with no index or arguments; found " + quote(part) + " in "
+                                    + quote(text));
                 }
                 steps.add(step);
             }
         }
-        ValuePath path = new ValuePath(start, Collections.unmodifiableList(steps), text);
+        ValuePath path = new ValuePath(start, Collections.unmodifiableList(steps), written);
         if ((path.root == Root.RESULT || path.root == Root.EXCEPTION) && path.root != ending) {
             throw new InvalidValueException(
                     quote(text) + " starts at something that the call does not have at this point");

@@ -130,6 +130,9 @@ public final class AutoBreaker {
         long took = ticker.timeSince(start);
         if (ending == Ending.RELEASED) {
             answers.withdrawn();
+            if (machine.state() == OPEN) {
+                withdrawProbe(start);
+            }
         } else if (ending == Ending.SUCCEEDED) {
             answers.succeeded(took);
         } else if (took <= usual.stall()) {
@@ -167,6 +170,10 @@ public final class AutoBreaker {
     /** One call now and then goes ahead of those that wait, since a few slow calls in a row can be chance. */
     private synchronized boolean takesProbe(PoolLoad pool, long now) {
         return probes.tryTake(usual.stall(), pool, now);
+    }
+
+    private synchronized void withdrawProbe(long start) {
+        probes.withdraw(start);
     }
 
     private synchronized boolean admitsInTrouble(PoolLoad pool, long now) {

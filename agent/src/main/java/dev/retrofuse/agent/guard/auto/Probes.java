@@ -51,6 +51,13 @@ final class Probes {
         return true;
     }
 
+    /** A probe that has proved nothing, such as one that only connected, leaves its turn to the call that follows it. */
+    void withdraw(long start) {
+        if (start - last >= 0) {
+            anyYet = false;
+        }
+    }
+
     /** At least this long. */
     long nanosUntilNext(long openedAt, long now) {
         return anyYet ? Math.max(0, gapInOutage(now - openedAt) - (now - last)) : 0;

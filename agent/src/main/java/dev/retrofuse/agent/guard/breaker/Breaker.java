@@ -184,6 +184,11 @@ public final class Breaker implements BreakerView {
         return steering == null || machine.isForced() ? machine.retryAfter() : steering.retryAfter();
     }
 
+    /** Whether a call that merely takes long counts against it. */
+    public boolean judgesByTime() {
+        return config.settings.auto || config.settings.slowCall != null;
+    }
+
     @Override
     public void forceOpen() {
         withKeys(StateMachine::forceOpen);

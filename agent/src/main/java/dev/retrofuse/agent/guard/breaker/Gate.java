@@ -26,6 +26,12 @@ public final class Gate {
     /** How long an auto breaker may delay a call. The linker lowers it to the rule's timeout. */
     public long longestDelayNanos = AutoBreaker.LONGEST_WAIT;
 
+    /** For a {@code clean-up} method, whose calls are neither refused nor counted. */
+    public boolean cleansUp;
+
+    /** Whether every call of the rule that is made inside one of these is part of it, whatever its key. */
+    public boolean coversInnerCalls;
+
     public Gate(Breaker breaker, RuleStatus rule, boolean observing, boolean timesCalls) {
         this.breaker = breaker;
         this.rule = rule;

@@ -2,6 +2,7 @@ package dev.retrofuse.agent.guard.call;
 
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One family of async return types: how to hand a call to its caller, and how to follow what the app's code returns. */
 public interface AsyncAdapter {
@@ -18,6 +19,11 @@ public interface AsyncAdapter {
      * @return false if it is a plain value, as a fallback's may be
      */
     boolean follow(Object returned, Attempt attempt);
+
+    /** Null unless the answer comes through an argument. {@link #follow} then gets this, and not what was returned. */
+    default @Nullable AttemptCallback callbackFor(Attempt attempt) {
+        return null;
+    }
 
     /** Runs the app's code with whatever context its library carries from the caller to other threads. */
     default Pending<Outcome> inContext(Call call, Supplier<Pending<Outcome>> work) {

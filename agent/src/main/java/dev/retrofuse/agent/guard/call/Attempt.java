@@ -243,6 +243,9 @@ public final class Attempt extends Execution {
             call.assembled = null;
             return follow(value);
         }
+        AsyncAdapter adapter = call.method.adapter;
+        AttemptCallback callback = adapter == null ? null : adapter.callbackFor(this);
+        @Nullable Object[] arguments = callback == null ? call.arguments : callback.arguments();
         if (isOfBody()) {
             call.history.bodyStarted = true;
         }
@@ -253,7 +256,7 @@ public final class Attempt extends Execution {
         Throwable thrown = null;
         Frame frame = Frame.enterApp(scope, invoker == call.method.body ? call.method.woven : null);
         try {
-            value = invoker.invoke(call.self, call.arguments);
+            value = invoker.invoke(call.self, arguments);
         } catch (Throwable apps) {
             thrown = apps;
         }
@@ -267,6 +270,10 @@ public final class Attempt extends Execution {
         boolean owesAsyncValue = isOfBody() && !isBlocking();
         if (thrown != null) {
             return owesAsyncValue ? threw(thrown).asSynchronous() : threw(thrown);
+        }
+        if (callback != null) {
+            callback.returned(value);
+            return follow(callback);
         }
         if (owesAsyncValue && (value == null || !followsResult)) {
             return Outcome.of(Kind.SUCCESS, value).asSynchronous();

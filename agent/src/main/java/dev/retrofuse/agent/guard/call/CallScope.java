@@ -26,6 +26,8 @@ public final class CallScope {
     @Nullable
     CallScope outer;
 
+    private boolean coversInnerCalls;
+
     CallScope(Admission admission) {
         this.admission = admission;
     }
@@ -34,6 +36,16 @@ public final class CallScope {
     static boolean contains(@Nullable CallScope chain, RuleStatus rule, @Nullable String key) {
         for (CallScope scope = chain; scope != null; scope = scope.outer) {
             if (scope.rule == rule && Objects.equals(scope.key, key)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the chain has a call of this rule that every call inside it is part of, so that no key need be read. */
+    public static boolean coversAnyKey(@Nullable CallScope chain, RuleStatus rule) {
+        for (CallScope scope = chain; scope != null; scope = scope.outer) {
+            if (scope.rule == rule && scope.coversInnerCalls) {
                 return true;
             }
         }
@@ -50,9 +62,10 @@ public final class CallScope {
 
     /** Shares the permit of an outer call on the same breaker, or else asks that breaker. */
     Decision admit(Gate gate, AdmissionMode mode, boolean mayQueue) {
-        if (mode == AdmissionMode.UNCOUNTED) {
+        coversInnerCalls = gate.coversInnerCalls;
+        if (mode == AdmissionMode.UNCOUNTED || gate.cleansUp) {
             // Its key is to get no breaker for a call that nothing will count.
-            return admission.acquire(gate, gate.breaker, mode, false);
+            return admission.acquire(gate, gate.breaker, AdmissionMode.UNCOUNTED, false);
         }
         Breaker breaker = gate.breakerFor(key);
         for (CallScope scope = outer; scope != null; scope = scope.outer) {

@@ -86,6 +86,9 @@ public final class Binding extends Site {
 
     private @Nullable Activation start(
             InlineFrame frame, Guard guard, @Nullable Object self, @Nullable Object[] arguments) throws Throwable {
+        if (guard.leavesAlone(frame.enclosingScope(), self, arguments)) {
+            return null;
+        }
         Activation special = guard.proxy != null
                 ? guard.proxy.enter(guard, requireNonNull(self))
                 : frame.isOutermost() ? null : ExpectedCall.take(guard.pipeline.method);

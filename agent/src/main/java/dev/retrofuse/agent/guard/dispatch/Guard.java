@@ -2,6 +2,7 @@ package dev.retrofuse.agent.guard.dispatch;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.agent.guard.call.Call;
+import dev.retrofuse.agent.guard.call.CallScope;
 import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.guard.call.Frame;
 import dev.retrofuse.agent.guard.call.Pipeline;
@@ -16,6 +17,7 @@ public final class Guard {
 
     // The linker sets these before the first call, where the rule has them.
     public @Nullable KeyReader key;
+    public @Nullable CallTest unless;
     public @Nullable ProxyLayer proxy;
 
     /** False if the method is woven for the sake of some of its receivers only. */
@@ -40,7 +42,13 @@ public final class Guard {
     }
 
     boolean suitsAnyCall() {
-        return coversEveryReceiver && key == null && proxy == null;
+        return coversEveryReceiver && key == null && unless == null && proxy == null;
+    }
+
+    /** @param enclosing the calls that this one is inside */
+    boolean leavesAlone(@Nullable CallScope enclosing, @Nullable Object self, @Nullable Object[] arguments) {
+        return (key != null && CallScope.coversAnyKey(enclosing, pipeline.method.gate.rule))
+                || (unless != null && unless.matches(self, arguments));
     }
 
     @Nullable
@@ -51,6 +59,11 @@ public final class Guard {
             Log.fault("reading a key", fault);
             return null;
         }
+    }
+
+    /** Picks out calls by their receiver and arguments. */
+    public interface CallTest {
+        boolean matches(@Nullable Object self, @Nullable Object[] arguments);
     }
 
     /** Reads a rule's {@code key}; null sends the call to the parent breaker. */

@@ -29,6 +29,11 @@ public final class FallbackRequest implements Supplier<@Nullable Throwable> {
         return new FallbackRequest(call, bean, beansArguments, failure);
     }
 
+    /** @param offered an attempt's arguments, which differ from its call's where it has a callback of its own */
+    public @Nullable Object[] argumentsIn(@Nullable Object[] offered) {
+        return offered == call.arguments ? arguments : offered;
+    }
+
     /** Built on first use, since most fallbacks do not ask. */
     public Throwable cause() {
         if (cause == null) {

@@ -90,8 +90,8 @@ final class Overloads {
             if (causeType == null || causeType.isInstance(cause)) {
                 overload.warnOfUsedArguments(request);
                 Object on = receiver == null ? null : SpringBeans.receiverFor(overload.member, receiver);
-                return (self, arguments) ->
-                        overload.invoker.invoke(on, overload.arguments(request.self, request.arguments, cause));
+                return (self, arguments) -> overload.invoker.invoke(
+                        on, overload.arguments(request.self, request.argumentsIn(arguments), cause));
             }
         }
         return null;
@@ -110,7 +110,8 @@ final class Overloads {
         }
         best.warnOfUsedArguments(request);
         Object on = receiver == null ? request.self : receiver;
-        return (self, arguments) -> best.invoker.invoke(on, best.arguments(request.self, request.arguments, null));
+        return (self, arguments) ->
+                best.invoker.invoke(on, best.arguments(request.self, request.argumentsIn(arguments), null));
     }
 
     /** Whether an equally specific overload takes this cause. Among such overloads, the outermost cause decides. */
@@ -145,6 +146,9 @@ final class Overloads {
         Overload overload = matchParameters(member, mayTakeSelf);
         if (overload == null) {
             throw new LinkException("takes other arguments");
+        }
+        if (target.returned.callback != null && !overload.takesArguments) {
+            throw new LinkException("does not take the callback to answer through");
         }
         for (Class<?> exception : member.exceptions) {
             if (!target.mayThrow(exception)) {

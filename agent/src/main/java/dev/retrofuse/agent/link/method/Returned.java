@@ -41,12 +41,16 @@ public final class Returned {
 
     private final @Nullable AsyncType async;
 
-    Returned(Member method, Class<?> subject) {
+    /** Null unless the method answers through an argument. */
+    public final @Nullable CallbackParameter callback;
+
+    Returned(Member method, Class<?> subject, @Nullable CallbackParameter callback) {
+        this.callback = callback;
         int parameters = method.type.parameterCount();
         suspends = parameters > 0
                 && method.type.parameterType(parameters - 1).getName().equals("kotlin.coroutines.Continuation");
         raw = method.type.returnType();
-        async = AsyncType.of(raw);
+        async = callback == null ? AsyncType.of(raw) : null;
         Member source = withGenerics(method, subject);
         generic = source.genericReturn;
         declaredBy = source.owner;
@@ -67,7 +71,7 @@ public final class Returned {
     }
 
     public boolean isAsync() {
-        return async != null;
+        return async != null || callback != null;
     }
 
     public boolean isAsyncButNotFollowed() {
@@ -87,6 +91,9 @@ public final class Returned {
 
     /** The type of the value that the caller gets in the end. */
     public Type value() {
+        if (callback != null) {
+            return callback.valueType;
+        }
         if (!isAsync()) {
             return generic;
         }
@@ -99,7 +106,7 @@ public final class Returned {
         return isAsync() ? erase(value()) : raw;
     }
 
-    /** Null for a blocking method. */
+    /** Null for a blocking method, and for one with a callback. */
     public @Nullable AsyncAdapter adapter(Target target) throws ReflectiveOperationException {
         try {
             if (async != null) {
@@ -180,7 +187,7 @@ public final class Returned {
         return true;
     }
 
-    private static Class<?> erase(Type type) {
+    static Class<?> erase(Type type) {
         if (type instanceof ParameterizedType) {
             return erase(((ParameterizedType) type).getRawType());
         }

@@ -1,7 +1,9 @@
 package dev.retrofuse.agent.link.method;
 
 import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.config.expr.NamePattern;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.reflect.AppLoader;
 import dev.retrofuse.agent.link.reflect.FallbackClasspath;
 import dev.retrofuse.agent.link.reflect.LinkException;
@@ -11,6 +13,7 @@ import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,7 @@ public final class Target {
         this.classpath = classpath;
         this.live = live;
         this.method = Member.of(woven);
-        this.returned = new Returned(method, subject);
+        this.returned = new Returned(method, subject, CallbackParameter.find(spec.callbacks, method, subject));
     }
 
     /** @throws LinkException if there is no such class */
@@ -65,11 +68,21 @@ public final class Target {
         throw new LinkException("class " + name + " not found" + (name.contains(".") ? "" : "; write its package too"));
     }
 
-    /** Whether the caller can be given this exception. An async method delivers any through what it returns. */
+    public boolean isAmong(List<MethodPattern> patterns) {
+        return patterns.stream()
+                .anyMatch(pattern -> pattern.matches(woven.name, method.type.parameterList())
+                        && ClassFiles.isA(subject, pattern.type::matches));
+    }
+
+    /**
+     * Whether the caller can be given this exception. An async method delivers any through what it returns, and a {@code
+     * clean-up} method is given none.
+     */
     public boolean mayThrow(Class<?> exception) {
         return RuntimeException.class.isAssignableFrom(exception)
                 || Error.class.isAssignableFrom(exception)
                 || returned.isAsync()
+                || isAmong(spec.cleanUp)
                 || method.exceptions.stream().anyMatch(declared -> declared.isAssignableFrom(exception));
     }
 

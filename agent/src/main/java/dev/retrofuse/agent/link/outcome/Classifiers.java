@@ -7,14 +7,14 @@ import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.guard.call.OutcomeClassifier;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.method.Target;
-import dev.retrofuse.agent.link.path.PathReader;
+import dev.retrofuse.agent.link.path.Conditions;
 import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.internal.Causes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Links {@code record-exceptions}, {@code ignore-exceptions} and {@code record-results} into an {@link OutcomeClassifier}. */
 public final class Classifiers {
@@ -43,12 +43,14 @@ public final class Classifiers {
         for (ExceptionSpec entry : entries) {
             Class<?> type = target.optionally(key, () -> exceptionType(entry.type, target));
             String name = NamePattern.dotted(entry.type);
-            AllOf when = new AllOf(entry.when, key, target, type);
+            Conditions when = new Conditions(Collections.singletonList(entry.when), key, target, type);
+            Conditions unless = new Conditions(entry.unless, key, target, Throwable.class);
             tests.add((self, arguments, thrown) -> Causes.find(
-                            thrown,
-                            cause -> NAMES.get(cause.getClass()).contains(name)
-                                    && when.match(self, arguments, cause) != null)
-                    != null);
+                                    thrown,
+                                    cause -> NAMES.get(cause.getClass()).contains(name)
+                                            && when.match(self, arguments, cause) != null)
+                            != null
+                    && Causes.find(thrown, cause -> unless.match(self, arguments, cause) != null) == null);
         }
         return (self, arguments, thrown) -> tests.stream().anyMatch(test -> test.matches(self, arguments, thrown));
     }
@@ -62,49 +64,10 @@ public final class Classifiers {
     }
 
     private static OutcomeClassifier.ResultTest results(List<List<Condition>> entries, Target target) {
-        if (target.returned.hasManyItems() || target.returned.raw == void.class) {
+        if (target.returned.hasManyItems() || target.returned.valueClass() == void.class) {
             target.problem("record-results", target.woven + " has no single result to match");
             return (self, arguments, result) -> null;
         }
-        List<AllOf> tests = new ArrayList<>();
-        entries.forEach(entry -> tests.add(new AllOf(entry, "record-results", target, target.returned.valueClass())));
-        return (self, arguments, result) -> {
-            for (AllOf test : tests) {
-                String match = test.match(self, arguments, result);
-                if (match != null) {
-                    return match;
-                }
-            }
-            return null;
-        };
-    }
-
-    private static final class AllOf {
-        private final List<Condition> conditions;
-        private final List<PathReader> readers = new ArrayList<>();
-
-        AllOf(List<Condition> conditions, String key, Target target, @Nullable Class<?> endingType) {
-            this.conditions = conditions;
-            conditions.forEach(condition -> readers.add(new PathReader(condition.path, key, target, endingType)));
-        }
-
-        /** What matched, in words; null unless every condition does. */
-        @Nullable
-        String match(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
-            String words = "";
-            for (int i = 0; i < conditions.size(); i++) {
-                Object value = readers.get(i).read(self, arguments, ending);
-                try {
-                    if (!conditions.get(i).matches(value)) {
-                        return null;
-                    }
-                    words = (i == 0 ? "" : words + " and ") + conditions.get(i).path + " was " + value;
-                } catch (RuntimeException brokenToString) {
-                    readers.get(i).report(brokenToString);
-                    return null;
-                }
-            }
-            return words;
-        }
+        return new Conditions(entries, "record-results", target, target.returned.valueClass())::match;
     }
 }

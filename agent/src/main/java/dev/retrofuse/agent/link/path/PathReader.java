@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows a path through one method's calls. It never fails a call: what it cannot follow gives null, and a problem. */
 public final class PathReader {
+    /** What {@link #readIfItFits} gives where some step does not exist. */
+    public static final Object NO_FIT = new Object();
+
     private final ValuePath path;
     private final Property[] steps;
     private final String key;
@@ -32,8 +35,9 @@ public final class PathReader {
         this.steps = path.steps.stream().limit(length).map(Property::named).toArray(Property[]::new);
         this.key = key;
         this.target = target;
-        this.rootType = target.optionally(key, () -> rootType(endingType));
-        if (!target.live) {
+        this.rootType =
+                path.optional && !canStart(path, target) ? null : target.optionally(key, () -> rootType(endingType));
+        if (!target.live && !path.optional) {
             declaredType();
         }
     }
@@ -47,13 +51,41 @@ public final class PathReader {
         return type != Object.class && !Modifier.isAbstract(type.getModifiers());
     }
 
+    /** Whether the method has the path's root, and a receiver its first step. */
+    public static boolean canStart(ValuePath path, Target target) {
+        if (path.root == ValuePath.Root.ARGS) {
+            return path.argument < target.method.type.parameterCount();
+        }
+        if (path.root != ValuePath.Root.THIS) {
+            return true;
+        }
+        return !target.method.isStatic()
+                && (path.steps.isEmpty()
+                        || Map.class.isAssignableFrom(target.subject)
+                        || Property.named(path.steps.get(0)).typeIn(target.subject) != null);
+    }
+
     public @Nullable Object read(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
+        Object value = follow(self, arguments, ending, path.optional);
+        return value == NO_FIT ? null : value;
+    }
+
+    /** Like {@link #read}, but a step that does not exist gives {@link #NO_FIT} and no problem. */
+    public @Nullable Object readIfItFits(@Nullable Object self, @Nullable Object[] arguments) {
+        return follow(self, arguments, null, true);
+    }
+
+    private @Nullable Object follow(
+            @Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending, boolean mayNotFit) {
         if (rootType == null) {
             return null;
         }
         try {
             Object value = root(self, arguments, ending);
             for (int i = 0; i < steps.length && value != null; i++) {
+                if (mayNotFit && !steps[i].isIn(value)) {
+                    return NO_FIT;
+                }
                 value = steps[i].read(value);
             }
             return value;
