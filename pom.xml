@@ -15,6 +15,7 @@
     <module>agent-api</module>
     <module>agent</module>
     <module>demo-app</module>
+    <module>integration-tests/clients</module>
     <module>integration-tests/hosts</module>
     <module>integration-tests/languages</module>
     <module>integration-tests/outages</module>

@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of the test's own, which can freeze, or go away and come back on its port. */
-public final class Postgres implements AutoCloseable {
+public final class Postgres implements Server, AutoCloseable {
     private static final boolean AS_ROOT = System.getProperty("user.name").equals("root");
 
     private final int port = Ports.unused();
@@ -30,8 +29,15 @@ public final class Postgres implements AutoCloseable {
                     folder,
                     folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
-        run(initdb, "--username=shop", "--auth=trust", "--no-sync", "--no-locale");
+        Files.writeString(folder.resolve("password"), PASSWORD);
+        // Old drivers know no SCRAM.
+        run(initdb, "--username=" + USER, "--auth=md5", "--pwfile=password", "--no-sync", "--no-locale");
         start();
+    }
+
+    @Override
+    public int port() {
+        return port;
     }
 
     public String url() {
@@ -39,7 +45,7 @@ public final class Postgres implements AutoCloseable {
     }
 
     public void start() throws IOException, InterruptedException {
-        run(control, "start", "--wait", "--log=server.log", "-o", "-F -h 127.0.0.1 -k '' -p " + port);
+        run(control, "start", "--wait", "--log=server.log", "-o", "-F -N 500 -h 127.0.0.1 -k '' -p " + port);
         running = true;
     }
 
@@ -78,11 +84,7 @@ public final class Postgres implements AutoCloseable {
         if (running) {
             stop();
         }
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        Folders.delete(folder);
     }
 
     private Path pidFile() {
