@@ -12,6 +12,7 @@ import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.guard.concurrent.Wakeup;
 import dev.retrofuse.agent.jvm.Log;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Runs the body on a worker, and at the deadline leaves it there. */
 final class AbandoningTimeout implements Policy<Attempt> {
@@ -45,7 +46,9 @@ final class AbandoningTimeout implements Policy<Attempt> {
         Call call = attempt.call;
         Promise<Outcome> ran = new Promise<>();
         // Made here, since on the worker a full heap would strike before the call could hear of it.
-        Runnable runBody = () -> ran.completeWith(() -> next.run(attempt));
+        // Made here, since a worker that could not allocate it would leave the run without an end.
+        Supplier<Pending<Outcome>> steps = () -> next.run(attempt);
+        Runnable runBody = () -> ran.completeWith(steps);
         BodyOnWorker body = new BodyOnWorker(busy, () -> call.resume(runBody));
         attempt.hold(body);
         Promise<Wakeup> ended = new Promise<>();
