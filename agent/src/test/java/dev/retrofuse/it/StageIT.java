@@ -10,7 +10,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
-import dev.retrofuse.testing.Seen;
 import dev.retrofuse.testing.Threads;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
@@ -20,7 +19,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -225,20 +223,6 @@ class StageIT {
         assertThat(status(200).join()).isEqualTo(200);
         assertThat(status(503).join()).isEqualTo(200);
         assertThat(summary("status")).isEqualTo("CLOSED 1 ok 3000 failed");
-    }
-
-    Future<String> unsupported() {
-        return pending();
-    }
-
-    @Test
-    @Given("protect: [method: TEST#unsupported]")
-    void anotherAsyncTypeIsWarnedOf() {
-        assertThat(unsupported()).isSameAs(sources.get(0));
-        assertThat(Seen.problems("StageIT.unsupported"))
-                .singleElement()
-                .asString()
-                .contains("an async type that is not followed");
     }
 
     CompletableFuture<String> led() {

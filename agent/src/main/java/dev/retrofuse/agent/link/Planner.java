@@ -241,9 +241,10 @@ final class Planner {
     }
 
     private Hedge hedge(HedgeSpec hedge) {
+        target.returned.requireReplaceable(target, "it is not hedged");
         if (!target.returned.isAsync() || target.returned.hasManyItems()) {
             throw new LinkException(target.woven + (target.returned.isAsync() ? " returns a stream" : " blocks")
-                    + ", so it is not hedged; hedge a method that returns a CompletionStage or a Mono");
+                    + ", so it is not hedged; hedge a method that returns a future or one lazy value, such as a Mono");
         }
         RetryBudget budget = new RetryBudget(hedge.budget, rule.lasting("hedge budget", RetryBudget::newBalance));
         return new Hedge(hedge.delay, rule.scheduler, budget, UsedArguments.of(target));
@@ -265,6 +266,7 @@ final class Planner {
     }
 
     private ResultCache cache(CacheSpec settings) {
+        target.returned.requireReplaceable(target, "nothing is kept");
         if (target.returned.isStream()) {
             throw new LinkException(target.woven + " returns a stream or an AutoCloseable, and those are never kept");
         }

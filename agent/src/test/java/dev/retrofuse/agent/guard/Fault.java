@@ -26,8 +26,8 @@ enum Fault {
      * The first frames of the callback in which a future or publisher reports its end. If the stack is full there, the
      * report is lost, as it is if the library cannot enter the callback at all.
      */
-    private static final Pattern CALLBACK_ENTRY =
-            Pattern.compile("^(async\\.\\S+(lambda.follow|hookOn)|call\\.AsyncSource\\.(gave|failed|ended))");
+    private static final Pattern CALLBACK_ENTRY = Pattern.compile(
+            "^(async\\.\\S+(lambda.(whenDone|reportingTo)|hookOn|\\.on(Item|Complete|Error))|call\\.AsyncSource\\.(gave|failed|ended))");
 
     final boolean lasts;
 

@@ -64,6 +64,11 @@ public final class AsyncSource {
         return true;
     }
 
+    /** The caller is to hold this very source, so it is too late for a retry or a fallback. */
+    public void handedOver() {
+        attempt.call.emitted = true;
+    }
+
     /** Null until it has ended. */
     public @Nullable Outcome outcome() {
         return outcome.now();

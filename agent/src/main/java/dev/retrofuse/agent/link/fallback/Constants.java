@@ -21,6 +21,7 @@ public final class Constants {
 
     /** @throws LinkException if the value does not bind */
     public static Supplier<@Nullable Object> link(String json, Target target) {
+        target.returned.requireReplaceable(target, "no value can answer");
         Class<?> type = target.returned.valueClass();
         if (json.equals("null")) {
             Object nothing = nothing(type, target);
@@ -78,6 +79,11 @@ public final class Constants {
             throw new LinkException(
                     "expected a value of type " + type + ", which " + target.woven + " returns; found null");
         }
-        return ValueBinder.nothing(type);
+        Object nothing = ValueBinder.nothing(type);
+        if (nothing == null && target.returned.needsValue()) {
+            throw new LinkException("expected a value, since the " + target.returned.raw.getName() + " of "
+                    + target.woven + " cannot be empty; found null");
+        }
+        return nothing;
     }
 }

@@ -1,71 +1,106 @@
 package dev.retrofuse.agent.link.library;
 
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.async.FutureAdapter;
+import dev.retrofuse.agent.guard.async.FutureKind;
 import dev.retrofuse.agent.guard.call.AsyncAdapter;
-import dev.retrofuse.agent.link.reflect.LinkException;
+import dev.retrofuse.agent.jvm.ClassFiles;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The async return types that are followed. To add one, add a constant and its {@link AsyncAdapter}. */
+/**
+ * The async return types that are followed. They are known by name, so nothing of an adapter loads until a method returns
+ * its type. To add one, add a constant and its {@link AsyncAdapter}.
+ */
 public enum AsyncType {
-    STAGE("java.util.concurrent.CompletionStage", "java\\.util\\.concurrent\\.(CompletionStage|CompletableFuture)") {
-        @Override
-        public AsyncAdapter adapter(Class<?> declared) {
-            return new StageAdapter();
-        }
-    },
-    MONO("reactor.core.publisher.Mono", "reactor\\.core\\.publisher\\.Mono") {
-        @Override
-        public AsyncAdapter adapter(Class<?> declared) throws ReflectiveOperationException {
-            return reactor(declared, "MonoAdapter");
-        }
-    },
-    FLUX("org.reactivestreams.Publisher", "reactor\\.core\\.publisher\\.Flux") {
-        @Override
-        public AsyncAdapter adapter(Class<?> declared) throws ReflectiveOperationException {
-            return reactor(declared, "FluxAdapter");
-        }
+    STAGE("java.util.concurrent.CompletionStage"),
+    GUAVA_FUTURE("com.google.common.util.concurrent.ListenableFuture"),
+    SPRING_FUTURE("org.springframework.util.concurrent.ListenableFuture"),
+    /** Followed if the object that comes turns out to be one of the three above. */
+    FUTURE("java.util.concurrent.Future"),
+    MONO(Gives.VALUE_OR_NONE, "reactor.core.publisher.Mono", "reactor.MonoAdapter"),
+    FLUX(Gives.ITEMS, "reactor.core.publisher.Flux", "reactor.FluxAdapter", "org.reactivestreams.Publisher"),
+    SINGLE(Gives.VALUE, "io.reactivex.rxjava3.core.Single", "rxjava.ObserverAdapter$OfSingle"),
+    MAYBE(Gives.VALUE_OR_NONE, "io.reactivex.rxjava3.core.Maybe", "rxjava.ObserverAdapter$OfMaybe"),
+    COMPLETABLE(Gives.NOTHING, "io.reactivex.rxjava3.core.Completable", "rxjava.ObserverAdapter$OfCompletable"),
+    OBSERVABLE(Gives.ITEMS, "io.reactivex.rxjava3.core.Observable", "rxjava.ObserverAdapter$OfObservable"),
+    FLOWABLE(
+            Gives.ITEMS,
+            "io.reactivex.rxjava3.core.Flowable",
+            "rxjava.FlowableAdapter",
+            "org.reactivestreams.Publisher"),
+    UNI(Gives.VALUE_OR_NONE, "io.smallrye.mutiny.Uni", "mutiny.UniAdapter"),
+    MULTI(Gives.ITEMS, "io.smallrye.mutiny.Multi", "mutiny.MultiAdapter"),
+    GRPC_CALL(Gives.VALUE_OR_NONE, "io.grpc.ClientCall", "grpc.ClientCallAdapter");
 
-        @Override
-        public boolean isStream() {
-            return true;
-        }
-    };
+    /** What the caller gets when all goes well. */
+    public enum Gives {
+        VALUE,
+        VALUE_OR_NONE,
+        NOTHING,
+        ITEMS
+    }
 
-    /** What a fallback may return besides a plain value. */
-    public final String fallbackType;
+    public final Gives gives;
 
-    /** A regular expression for the declared return types. */
-    private final String returnType;
+    private final String typeName;
 
-    AsyncType(String fallbackType, String returnType) {
-        this.fallbackType = fallbackType;
-        this.returnType = returnType;
+    /** Relative to {@code guard.async}; null for a future. */
+    private final @Nullable String adapter;
+
+    private final String familyName;
+
+    /** A future, whose subtypes are followed too. */
+    AsyncType(String typeName) {
+        this(Gives.VALUE_OR_NONE, typeName, null, typeName);
+    }
+
+    AsyncType(Gives gives, String typeName, String adapter) {
+        this(gives, typeName, adapter, typeName);
+    }
+
+    /** @param familyName what a fallback may return besides a plain value */
+    AsyncType(Gives gives, String typeName, @Nullable String adapter, String familyName) {
+        this.gives = gives;
+        this.typeName = typeName;
+        this.adapter = adapter;
+        this.familyName = familyName;
     }
 
     /** Null for a blocking method, or an async type that is not followed. */
     public static @Nullable AsyncType of(Class<?> declared) {
+        String name = AdapterLoader.compiledName(declared);
         for (AsyncType type : values()) {
-            if (declared.getName().matches(type.returnType)) {
+            boolean coversSubtypes = type.adapter == null && type != FUTURE;
+            if (name.equals(type.typeName)
+                    || (coversSubtypes && ClassFiles.supertype(declared, type.typeName) != null)) {
                 return type;
             }
         }
         return null;
     }
 
-    /** @throws LinkException if the app's version of the library is one that the adapter cannot follow */
-    public abstract AsyncAdapter adapter(Class<?> declared) throws ReflectiveOperationException;
-
-    /** Whether it gives any number of items, rather than one value. */
-    public boolean isStream() {
-        return false;
+    /** The supertype of a declared type whose type argument is the value's, and which a fallback may return. */
+    public Class<?> family(Class<?> declared) {
+        Class<?> family = ClassFiles.supertype(declared, familyName);
+        return family != null ? family : declared;
     }
 
-    static AsyncAdapter reactor(Class<?> declared, String adapter) throws ReflectiveOperationException {
-        try {
-            Class.forName("reactor.util.context.ContextView", false, declared.getClassLoader());
-        } catch (ClassNotFoundException older) {
-            throw new LinkException("a " + declared.getSimpleName() + " of a Reactor older than 3.4");
+    /** Whether the agent can make an object of the declared type, which it must to answer in the source's place. */
+    public boolean canBeMade(Class<?> declared) {
+        return adapter != null ? this != GRPC_CALL : FutureKind.canMake(declared);
+    }
+
+    /**
+     * @param replacesOutcomes whether the rule may give the caller anything other than what the body's result gives
+     * @param onUnfollowed told of the class of a {@code Future} that has no way to say when it ends
+     */
+    public AsyncAdapter adapter(Class<?> declared, boolean replacesOutcomes, Consumer<Class<?>> onUnfollowed)
+            throws ReflectiveOperationException {
+        if (adapter != null) {
+            return AdapterLoader.load(declared, adapter);
         }
-        return AdapterLoader.load(declared, "reactor." + adapter);
+        // A stage runs its newest dependent first, so only a future of the agent's is counted before its caller goes
+        // on.
+        return new FutureAdapter(declared, this == STAGE || replacesOutcomes, onUnfollowed);
     }
 }

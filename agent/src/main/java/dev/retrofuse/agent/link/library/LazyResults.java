@@ -37,8 +37,7 @@ public final class LazyResults {
             "jakarta.ws.rs.client.WebTarget",
             "com.google.api.client.googleapis.services.AbstractGoogleClientRequest",
             "com.apollographql.apollo.ApolloCall",
-            "com.apollographql.apollo3.ApolloCall",
-            "io.grpc.ClientCall"
+            "com.apollographql.apollo3.ApolloCall"
         },
         {
             "the method that runs the query",

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.link.method;
 
+import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.guard.call.AsyncAdapter;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.library.AsyncType;
@@ -81,8 +82,25 @@ public final class Returned {
                                 .anyMatch(type -> OTHER_ASYNC_TYPES.stream().anyMatch(type.getName()::startsWith)));
     }
 
+    /** False for an async type of which the agent can make no object, so that the caller must get the method's own. */
+    public boolean isReplaceable() {
+        return async == null || async.canBeMade(raw);
+    }
+
+    /** @throws LinkException that ends in the consequence, if it is not */
+    public void requireReplaceable(Target target, String consequence) {
+        if (!isReplaceable()) {
+            throw new LinkException(cannotBeMade(target) + ", so " + consequence);
+        }
+    }
+
+    /** Whether it is an async type that cannot end well without a value. */
+    public boolean needsValue() {
+        return async != null && async.gives == AsyncType.Gives.VALUE;
+    }
+
     public boolean hasManyItems() {
-        return async != null && async.isStream();
+        return async != null && async.gives == AsyncType.Gives.ITEMS;
     }
 
     public boolean isStream() {
@@ -94,12 +112,10 @@ public final class Returned {
         if (callback != null) {
             return callback.valueType;
         }
-        if (!isAsync()) {
+        if (async == null) {
             return generic;
         }
-        return generic instanceof ParameterizedType
-                ? ((ParameterizedType) generic).getActualTypeArguments()[0]
-                : Object.class;
+        return async.gives == AsyncType.Gives.NOTHING ? Void.class : TypeArguments.of(generic, async.family(raw));
     }
 
     public Class<?> valueClass() {
@@ -108,22 +124,49 @@ public final class Returned {
 
     /** Null for a blocking method, and for one with a callback. */
     public @Nullable AsyncAdapter adapter(Target target) throws ReflectiveOperationException {
-        try {
-            if (async != null) {
-                return async.adapter(raw);
-            }
-        } catch (LinkException version) {
-            throw new LinkException(target.woven + " returns " + version.getMessage()
-                    + ", which the agent cannot follow, so it runs unprotected");
+        if (async != null) {
+            warnOfLimits(target);
+            return async.adapter(
+                    raw, replacesOutcomes(target.spec), plain -> warnNotFollowed(target, "a " + plain.getName()));
         }
         if (isAsyncButNotFollowed()) {
-            target.warning(
-                    "method",
-                    target.woven + " returns " + (suspends ? "through a Kotlin Continuation" : raw.getName())
-                            + ", an async type that is not followed: only what the"
-                            + " method itself throws is counted, and not how the result completes; protect the method that waits for it, or the one that does the work");
+            warnNotFollowed(target, suspends ? "through a Kotlin Continuation" : raw.getName());
         }
         return null;
+    }
+
+    private static boolean replacesOutcomes(RuleSpec spec) {
+        return !spec.fallbacks.isEmpty()
+                || spec.retry != null
+                || spec.hedge != null
+                || spec.idempotency != null
+                || spec.timeout != null;
+    }
+
+    private void warnOfLimits(Target target) {
+        if (!isReplaceable() && (target.spec.retry != null || !target.spec.fallbacks.isEmpty())) {
+            target.warning(
+                    target.spec.retry != null ? "retry" : "fallbacks",
+                    cannotBeMade(target) + ", so retry and fallbacks answer only a rejection or what the method itself"
+                            + " throws, and not a result that fails later");
+        }
+        if (async == AsyncType.FUTURE && !target.live) {
+            target.warning(
+                    "method",
+                    target.woven + " returns java.util.concurrent.Future, an async type that is not followed unless"
+                            + " the object is a CompletionStage or a ListenableFuture; the running rule says if it is neither");
+        }
+    }
+
+    private static void warnNotFollowed(Target target, String what) {
+        target.warning(
+                "method",
+                target.woven + " returns " + what + ", an async type that is not followed: only what the"
+                        + " method itself throws is counted, and not how the result completes; protect the method that waits for it, or the one that does the work");
+    }
+
+    private String cannotBeMade(Target target) {
+        return target.woven + " returns a " + raw.getName() + ", which the agent cannot make";
     }
 
     /** Warns if the result does its work later, since the method would then seem to succeed throughout an outage. */
@@ -145,12 +188,14 @@ public final class Returned {
         if (raw == void.class) {
             return void.class;
         }
-        if (async == null) {
+        if (async == null || !isReplaceable()) {
             return fits(generic, raw, fallback) ? raw : null;
         }
-        boolean sameFamily = ClassFiles.supertype(given, async.fallbackType) != null;
-        if (sameFamily || (hasManyItems() && Iterable.class.isAssignableFrom(given))) {
-            return argumentsFit(generic, fallback.genericReturn) ? Object.class : null;
+        Class<?> family = async.family(raw);
+        if (family.isAssignableFrom(given) || (hasManyItems() && Iterable.class.isAssignableFrom(given))) {
+            Class<?> holder = family.isAssignableFrom(given) ? family : Iterable.class;
+            Type item = TypeArguments.find(fallback.genericReturn, holder);
+            return item == null || argumentFits(value(), item) ? Object.class : null;
         }
         if (given == void.class) {
             return valueClass() == Void.class ? Object.class : null;
@@ -179,12 +224,17 @@ public final class Returned {
         Type[] wantedArguments = ((ParameterizedType) wanted).getActualTypeArguments();
         Type[] givenArguments = ((ParameterizedType) given).getActualTypeArguments();
         for (int i = 0; wantedArguments.length == givenArguments.length && i < givenArguments.length; i++) {
-            if (!(givenArguments[i] instanceof TypeVariable || givenArguments[i] instanceof WildcardType)
-                    && !erase(wantedArguments[i]).isAssignableFrom(erase(givenArguments[i]))) {
+            if (!argumentFits(wantedArguments[i], givenArguments[i])) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean argumentFits(Type wanted, Type given) {
+        return given instanceof TypeVariable
+                || given instanceof WildcardType
+                || erase(wanted).isAssignableFrom(erase(given));
     }
 
     static Class<?> erase(Type type) {

@@ -81,7 +81,7 @@ public final class Target {
     public boolean mayThrow(Class<?> exception) {
         return RuntimeException.class.isAssignableFrom(exception)
                 || Error.class.isAssignableFrom(exception)
-                || returned.isAsync()
+                || (returned.isAsync() && returned.isReplaceable())
                 || isAmong(spec.cleanUp)
                 || method.exceptions.stream().anyMatch(declared -> declared.isAssignableFrom(exception));
     }

@@ -1,109 +1,116 @@
 package dev.retrofuse.agent.guard.async.reactor;
 
-import dev.retrofuse.agent.guard.call.Assembly;
-import dev.retrofuse.agent.guard.call.AsyncAdapter;
-import dev.retrofuse.agent.guard.call.Attribute;
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.guard.async.Downstream;
+import dev.retrofuse.agent.guard.async.LazyAdapter;
+import dev.retrofuse.agent.guard.async.Sink;
+import dev.retrofuse.agent.guard.async.Subscriptions;
+import dev.retrofuse.agent.guard.async.Upstream;
 import dev.retrofuse.agent.guard.call.Call;
 import dev.retrofuse.agent.guard.call.CallScope;
-import dev.retrofuse.agent.guard.call.Frame;
 import dev.retrofuse.agent.guard.call.Outcome;
-import dev.retrofuse.agent.guard.call.Pipeline;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
+import dev.retrofuse.agent.jvm.ClassFiles;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
-import reactor.util.context.ContextView;
 
-/** Makes each subscription a call of its own, so that a publisher that nobody subscribes to holds nothing. */
-abstract class ReactorAdapter implements AsyncAdapter {
-    static final Attribute<Subscriber> SUBSCRIBER = new Attribute<>();
+/** Carries the subscriber's {@code Context} to each source, and with it the calls that the source is inside. */
+abstract class ReactorAdapter extends LazyAdapter {
+    /** From Reactor 3.4 on. An older one carries no thread-locals either. */
+    private static final boolean HAS_CONTEXT_WRITE =
+            ClassFiles.supertype(Context.class, "reactor.util.context.ContextView") != null;
 
-    /** A publisher of this adapter's type that starts a call for each subscriber. */
-    abstract Publisher<?> guarded(Subscriptions subscriptions);
-
-    @Override
-    public final Outcome present(Call call, Pipeline pipeline) {
-        Assembly assembly = Assembly.of(call, pipeline);
-        if (assembly != null && assembly.outcome.value() == null) {
-            Outcome ran = assembly.outcome;
-            if (!(ran.callsForFallback() && pipeline.canRecover())) {
-                return ran;
-            }
-        }
-        return Outcome.of(Outcome.Kind.SUCCESS, guarded(new Subscriptions(call, pipeline, assembly)));
+    ReactorAdapter(Class<?> sourceType) {
+        super(sourceType);
     }
 
-    /** Where the app has Reactor carry thread-locals, {@code contextWrite} is what restores them. */
+    @Override
+    protected final void subscribe(Object source, Upstream upstream) {
+        ((Publisher<?>) source).subscribe(new Source(upstream));
+    }
+
     @Override
     public final Pending<Outcome> inContext(Call call, Supplier<Pending<Outcome>> work) {
-        Subscriber subscriber = SUBSCRIBER.get(call);
-        if (subscriber == null || subscriber.thread.equals(Thread.currentThread())) {
+        Object context = HAS_CONTEXT_WRITE ? Downstream.contextLeftBehind(call) : null;
+        if (context == null) {
             return work.get();
         }
         Promise<Outcome> ran = new Promise<>();
-        Mono.fromRunnable(() -> ran.completeWith(work))
-                .contextWrite(subscriber.context)
-                .subscribe();
+        ThreadLocals.runWith((Context) context, () -> ran.completeWith(work));
         return ran;
     }
 
-    /** The error to signal; null for a value. A subscriber cannot be handed the null that the body returned. */
-    static @Nullable Throwable errorOf(Call call, Outcome outcome) {
-        return !outcome.isValue() ? call.exceptionOf(outcome) : outcome.isSynchronous() ? returnedNull() : null;
-    }
+    abstract static class ContextSink implements Sink {
+        private final Context context;
 
-    private static Throwable returnedNull() {
-        return new NullPointerException("the protected method returned null rather than a publisher");
-    }
-
-    /** What the subscriptions to one returned publisher have in common. */
-    static final class Subscriptions {
-        final Pipeline pipeline;
-        private final Call original;
-        private final @Nullable Assembly assembly;
-
-        Subscriptions(Call original, Pipeline pipeline, @Nullable Assembly assembly) {
-            this.original = original;
-            this.pipeline = pipeline;
-            this.assembly = assembly;
+        ContextSink(Context context) {
+            this.context = context;
         }
 
-        /** What the body returned, if it has run. */
-        @Nullable
-        Object assembled() {
-            return assembly == null ? null : assembly.outcome.value();
+        final Downstream open(Subscriptions subscriptions) {
+            return subscriptions.open(this, context.getOrDefault(CallScope.class, null));
         }
 
-        Call newCall(ContextView context) {
-            CallScope inContext = context.getOrDefault(CallScope.class, null);
-            Call call = original.again(inContext != null ? inContext : Frame.currentScope());
-            if (assembly != null) {
-                assembly.prepare(call);
-            }
-            return call;
+        @Override
+        public final void discard(Object unused) {
+            Operators.onDiscard(unused, context);
         }
 
-        /** For a subscription that is inside a call of the same rule and key. */
-        Publisher<?> unguarded(Call call) {
-            try {
-                Publisher<?> body = (Publisher<?>) (assembled() != null ? assembled() : call.invokeUnguarded());
-                return body == null ? Mono.error(returnedNull()) : body;
-            } catch (Throwable thrown) {
-                return Mono.error(thrown);
-            }
+        @Override
+        public final Object context() {
+            return context;
         }
     }
 
-    /** Where a subscription came from. */
-    static class Subscriber {
-        final Thread thread = Thread.currentThread();
-        final Context context;
+    /** A class of its own, since it cannot be verified against a Reactor that has no {@code ContextView}. */
+    private static final class ThreadLocals {
+        /** Where the app has Reactor carry thread-locals, {@code contextWrite} is what restores them. */
+        static void runWith(Context context, Runnable work) {
+            Mono.fromRunnable(work).contextWrite(context).subscribe();
+        }
+    }
 
-        Subscriber(ContextView context) {
-            this.context = Context.of(context);
+    private static final class Source extends BaseSubscriber<Object> {
+        private final Upstream upstream;
+        private final Context context;
+
+        Source(Upstream upstream) {
+            this.upstream = upstream;
+            Context subscribers = (Context) requireNonNull(upstream.context());
+            CallScope scope = upstream.scope();
+            this.context = scope == null ? subscribers : subscribers.put(CallScope.class, scope);
+        }
+
+        @Override
+        public Context currentContext() {
+            return context;
+        }
+
+        @Override
+        protected void hookOnSubscribe(Subscription subscription) {
+            upstream.onSubscribe(this::cancel, this::request);
+        }
+
+        @Override
+        protected void hookOnNext(Object item) {
+            upstream.onItem(item);
+        }
+
+        @Override
+        protected void hookOnComplete() {
+            upstream.onComplete();
+        }
+
+        @Override
+        protected void hookOnError(Throwable error) {
+            upstream.onError(error);
         }
     }
 }
