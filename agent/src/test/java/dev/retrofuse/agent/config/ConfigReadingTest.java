@@ -199,6 +199,18 @@ class ConfigReadingTest {
     }
 
     @Test
+    void aPrefixMayHaveGaps() throws ConfigException {
+        Condition condition =
+                Configs.read("""
+                protect: [{method: a.B#c, record-results: {result.text: "after * ms, no connection*"}}]
+                """).rules.get(0).recordResults.get(0).get(0);
+
+        assertThat(condition.matches("after 20 ms, no connection to db")).isTrue();
+        assertThat(List.of("after 20 ms, no server", "and after 20 ms, no connection"))
+                .noneMatch(condition::matches);
+    }
+
+    @Test
     void aHedgeHasABudgetUnlessOneIsWritten() throws ConfigException {
         var rules = Configs.read("""
                 protect:

@@ -80,8 +80,8 @@ public final class Condition {
                     node.location, "write the range as " + range + ", or put " + text + " in quotes if it is text");
         }
         if (text.endsWith("*")) {
-            String prefix = text.substring(0, text.length() - 1);
-            return value -> prefix.isEmpty() || textOf(value).startsWith(prefix);
+            String[] parts = text.split("\\*", -1);
+            return value -> text.length() == 1 || startsWithInOrder(textOf(value), parts);
         }
         Matcher range = RANGE.matcher(text);
         if (!range.matches()) {
@@ -102,6 +102,16 @@ public final class Condition {
             double number = numberOf(value);
             return number >= from && number <= to;
         };
+    }
+
+    /** Anything may stand between the parts, since a message may have a number before the words that matter. */
+    private static boolean startsWithInOrder(String text, String[] parts) {
+        int end = text.startsWith(parts[0]) ? parts[0].length() : -1;
+        for (int i = 1; i < parts.length && end >= 0; i++) {
+            int start = text.indexOf(parts[i], end);
+            end = start < 0 ? -1 : start + parts[i].length();
+        }
+        return end >= 0;
     }
 
     private static String textOf(Object value) {

@@ -2,6 +2,8 @@ package dev.retrofuse.agent.link.outcome;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.retrofuse.agent.config.Presets;
+import dev.retrofuse.agent.config.expr.Expression;
 import dev.retrofuse.agent.guard.callback.Answer;
 import dev.retrofuse.agent.guard.callback.CallbackType;
 import dev.retrofuse.agent.jvm.Internals;
@@ -14,6 +16,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -101,13 +104,26 @@ public final class CallbackMethods implements CallbackType {
             if (Throwable.class.isAssignableFrom(types[i])) {
                 arguments[i] = error == null ? null : fitting(error, callArguments);
             } else {
-                arguments[i] = i == value ? answer.value : contextOf(types[i], self, callArguments);
+                arguments[i] = i != value
+                        ? contextOf(types[i], self, callArguments)
+                        : error == null ? answer.value : valueBeside(error, types[i], callArguments);
             }
             if (arguments[i] == null && types[i].isPrimitive()) {
                 arguments[i] = Array.get(Array.newInstance(types[i], 1), 0);
             }
         }
         forward(requireNonNull(callArguments[callback.position]), method, arguments);
+    }
+
+    /** Null, unless the library gives a placeholder with each failure, as Kafka does, and its preset has the recipe. */
+    private static @Nullable Object valueBeside(Throwable error, Class<?> type, @Nullable Object[] callArguments)
+            throws Throwable {
+        List<Expression> ways = Presets.recipesFor(type.getName());
+        try {
+            return ways.isEmpty() ? null : new PresetRecipe(type, ways).make("", error, callArguments);
+        } catch (Exception | LinkageError noWayFits) {
+            return null;
+        }
     }
 
     /** What a library passes beside its answer: the protected object, as OkHttp does, or an argument, as NIO does. */

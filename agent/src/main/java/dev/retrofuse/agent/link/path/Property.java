@@ -29,7 +29,7 @@ public final class Property {
     private static final Map<String, Property> BY_NAME = new ConcurrentHashMap<>();
 
     final String name;
-    private final boolean isHostAndPort;
+    private final @Nullable BuiltInStep builtIn;
 
     /** Each handle refers only to the class that it is stored on, so none keeps another class loader alive. */
     private final ClassValue<Optional<MethodHandle>> readers = new ClassValue<Optional<MethodHandle>>() {
@@ -45,7 +45,7 @@ public final class Property {
 
     private Property(String name) {
         this.name = name;
-        this.isHostAndPort = name.equals(HostAndPort.STEP);
+        this.builtIn = BuiltInStep.named(name);
     }
 
     public static Property named(String name) {
@@ -54,8 +54,8 @@ public final class Property {
 
     /** @throws LinkException if the object has no such property; anything else is what the app's getter threw */
     public @Nullable Object read(Object owner) throws Throwable {
-        if (isBuiltInFor(owner.getClass())) {
-            return HostAndPort.of(owner);
+        if (builtIn != null && builtIn.reads(owner.getClass())) {
+            return builtIn.read(owner);
         }
         boolean isMap = owner instanceof Map;
         if (isMap && hasKey((Map<?, ?>) owner)) {
@@ -117,7 +117,7 @@ public final class Property {
     }
 
     private boolean isBuiltInFor(Class<?> owner) {
-        return isHostAndPort && HostAndPort.reads(owner);
+        return builtIn != null && builtIn.reads(owner);
     }
 
     private boolean hasKey(Map<?, ?> map) {

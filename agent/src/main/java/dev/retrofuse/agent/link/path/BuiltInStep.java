@@ -1,0 +1,54 @@
+package dev.retrofuse.agent.link.path;
+
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A step of a path that the agent works out itself, for JDK types that have no such getter. Each gives text. */
+final class BuiltInStep {
+    private final Predicate<Class<?>> reads;
+    private final Function<Object, @Nullable String> reader;
+
+    private BuiltInStep(Predicate<Class<?>> reads, Function<Object, @Nullable String> reader) {
+        this.reads = reads;
+        this.reader = reader;
+    }
+
+    static @Nullable BuiltInStep named(String name) {
+        switch (name) {
+            case HostAndPort.STEP:
+                return new BuiltInStep(HostAndPort::reads, HostAndPort::of);
+            case "sortedText":
+                return new BuiltInStep(Collection.class::isAssignableFrom, items -> sortedText((Collection<?>) items));
+            case "parentPackage":
+                return new BuiltInStep(Class.class::equals, type -> parentPackage((Class<?>) type));
+            default:
+                return null;
+        }
+    }
+
+    boolean reads(Class<?> type) {
+        return reads.test(type);
+    }
+
+    @Nullable
+    String read(Object owner) {
+        return reader.apply(owner);
+    }
+
+    /** So that a list of servers is one key, in whatever order it is written. */
+    private static @Nullable String sortedText(Collection<?> items) {
+        return items.isEmpty()
+                ? null
+                : items.stream().map(String::valueOf).sorted().collect(Collectors.joining(","));
+    }
+
+    /** Generated clients name their service there: {@code billing} for {@code com.acme.billing.model.Invoice}. */
+    private static @Nullable String parentPackage(Class<?> type) {
+        String name = type.getName();
+        int end = name.lastIndexOf('.', name.lastIndexOf('.') - 1);
+        return end < 0 ? null : name.substring(name.lastIndexOf('.', end - 1) + 1, end);
+    }
+}
