@@ -13,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,6 +49,7 @@ public final class Member {
     public static Member of(WovenMethod woven) throws ReflectiveOperationException {
         for (Member member : declaredIn(woven.declaringClass(), woven.name)) {
             if (member.type.toMethodDescriptorString().equals(woven.descriptor)) {
+                member.inheritExceptionsIfKotlin();
                 return member;
             }
         }
@@ -176,6 +178,26 @@ public final class Member {
             member.exceptions.add(Class.forName(exception.replace('/', '.'), false, loader));
         }
         return member;
+    }
+
+    /** A Kotlin override declares no exceptions, yet throws those of the method that it overrides, which callers catch. */
+    private void inheritExceptionsIfKotlin() {
+        List<Class<?>> inherited = new ArrayList<>();
+        for (Class<?> supertype :
+                exceptions.isEmpty() ? ClassFiles.supertypes(owner) : Collections.<Class<?>>emptyList()) {
+            for (Member overridden : declaredIn(supertype, name)) {
+                if (overridden.type.parameterList().equals(type.parameterList())) {
+                    inherited.addAll(overridden.exceptions);
+                }
+            }
+        }
+        // Asked last, since reading a class's annotations loads their types.
+        if (!inherited.isEmpty()
+                && Arrays.stream(owner.getDeclaredAnnotations())
+                        .anyMatch(annotation ->
+                                annotation.annotationType().getName().equals("kotlin.Metadata"))) {
+            exceptions.addAll(inherited);
+        }
     }
 
     public boolean isStatic() {
