@@ -57,7 +57,7 @@ public final class RuleSpec {
             TEXT,
             "Its name in logs, JMX and metrics. By default Type.method, or the preset's. A list or a"
                     + " wildcard needs one.");
-    private static final Setting<MethodPattern> METHOD = SETTINGS.optional(
+    static final Setting<MethodPattern> METHOD = SETTINGS.optional(
             "method",
             METHODS,
             "Type#name or Type#name(String, int), or a list of them. * works in the type and in the name.");

@@ -47,12 +47,21 @@ public final class Selector implements Comparable<Selector> {
 
     public static List<Selector> allOf(List<RuleSpec> rules) {
         List<Selector> selectors = new ArrayList<>();
-        for (RuleSpec rule : rules) {
-            for (MethodPattern pattern : rule.methods) {
-                selectors.add(new Selector(rule, pattern, selectors.size()));
+        for (boolean last : new boolean[] {false, true}) {
+            for (RuleSpec rule : rules) {
+                for (MethodPattern pattern : rule.methods) {
+                    if (goesLast(rule, pattern) == last) {
+                        selectors.add(new Selector(rule, pattern, selectors.size()));
+                    }
+                }
             }
         }
         return selectors;
+    }
+
+    /** A preset that names a standard interface, such as {@code DataSource}, leaves a pool to any rule that names it. */
+    private static boolean goesLast(RuleSpec rule, MethodPattern pattern) {
+        return rule.section.isInherited(RuleSpec.METHOD) && pattern.type.text.startsWith("javax.");
     }
 
     /** The same selector for the class into which a compiler has put some of its type's methods. */

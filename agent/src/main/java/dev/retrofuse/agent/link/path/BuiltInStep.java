@@ -1,7 +1,6 @@
 package dev.retrofuse.agent.link.path;
 
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** A step of a path that the agent works out itself, for JDK types that have no such getter. Each gives text. */
 final class BuiltInStep {
     private final Predicate<Class<?>> reads;
-    private final Function<Object, @Nullable String> reader;
+    private final Reader reader;
 
-    private BuiltInStep(Predicate<Class<?>> reads, Function<Object, @Nullable String> reader) {
+    private BuiltInStep(Predicate<Class<?>> reads, Reader reader) {
         this.reads = reads;
         this.reader = reader;
     }
@@ -20,6 +19,8 @@ final class BuiltInStep {
         switch (name) {
             case HostAndPort.STEP:
                 return new BuiltInStep(HostAndPort::reads, HostAndPort::of);
+            case JdbcDatabase.STEP:
+                return new BuiltInStep(anyType -> true, JdbcDatabase::of);
             case "sortedText":
                 return new BuiltInStep(Collection.class::isAssignableFrom, items -> sortedText((Collection<?>) items));
             case "parentPackage":
@@ -34,8 +35,8 @@ final class BuiltInStep {
     }
 
     @Nullable
-    String read(Object owner) {
-        return reader.apply(owner);
+    String read(Object owner) throws Throwable {
+        return reader.read(owner);
     }
 
     /** So that a list of servers is one key, in whatever order it is written. */
@@ -50,5 +51,10 @@ final class BuiltInStep {
         String name = type.getName();
         int end = name.lastIndexOf('.', name.lastIndexOf('.') - 1);
         return end < 0 ? null : name.substring(name.lastIndexOf('.', end - 1) + 1, end);
+    }
+
+    private interface Reader {
+        @Nullable
+        String read(Object owner) throws Throwable;
     }
 }
