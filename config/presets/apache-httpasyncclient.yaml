@@ -34,7 +34,9 @@ reject-with: java.net.ConnectException
 
 --- # The rule ends here. The rest is what the agent knows of the client.
 suggest:
-  library: org.apache.http.nio.client.HttpAsyncClient
+  library:
+    - org.apache.http.nio.client.HttpAsyncClient
+    - org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient
   calls:
     - org.apache.http.(impl.)?nio.client.\w*HttpAsyncClient#execute
     - org.apache.hc.client5.http.(impl.)?async.\w*HttpAsyncClient#execute

@@ -8,6 +8,7 @@ ignore-exceptions:
   - org.apache.hc.client5.http.ClientProtocolException        # a malformed request, or a redirect loop
   - org.apache.hc.core5.http.ConnectionRequestTimeoutException  # the app's own pool is used up
   - org.apache.hc.client5.http.impl.classic.RequestFailedException  # aborted by the app
+  - {type: java.lang.IllegalStateException, when: {exception.message: "Endpoint not acquired*"}}   # before it began
 record-results: {result.code: [429, 500..599]}
 reject-with: java.io.IOException
 

@@ -22,6 +22,7 @@ ignore-exceptions:
         - "Unable to find compressor*"
         - "message too large*"
         - "gRPC message exceeds maximum size*"
+        - "Compressed gRPC message exceeds maximum size*"
         - "Decompressed gRPC message exceeds maximum size*"
 reject-with: io.grpc.StatusRuntimeException
 requires:

@@ -13,10 +13,12 @@ ignore-exceptions:
     when:
       exception.status.description:
         - "ClientCall started after*"   # its deadline was spent before it began
+        - "deadline exceeded: -*"       # the same, in older versions
         - "Channel shutdown*"
         - "Unable to find compressor*"
         - "message too large*"
         - "gRPC message exceeds maximum size*"
+        - "Compressed gRPC message exceeds maximum size*"
         - "Decompressed gRPC message exceeds maximum size*"
 reject-with: io.grpc.StatusRuntimeException
 requires:

@@ -62,9 +62,20 @@ reject-with: java.sql.SQLTransientConnectionException
 
 --- # The rule ends here. The rest is what the agent knows of the client.
 suggest:
+  library:
+    - org.postgresql.Driver
+    - org.mariadb.jdbc.Driver
+    - com.mysql.jdbc.Driver
+    - com.mysql.cj.jdbc.Driver
+    - oracle.jdbc.OracleDriver
+    - com.microsoft.sqlserver.jdbc.SQLServerDriver
+    - net.sourceforge.jtds.jdbc.Driver
+    - com.ibm.db2.jcc.DB2Driver
+    # For an app whose server lends it the driver.
+    - org.springframework.jdbc.core.JdbcTemplate
+    - org.hibernate.Session
   calls:
     - java.sql.DriverManager#getConnection
     - javax.sql.DataSource#getConnection
     - java.sql.\w*Statement#execute\w*
   used-if-present: true
-  library: org.postgresql.Driver

@@ -14,23 +14,24 @@ key: this.getURI.hostAndPort
 record-exceptions: java.io.IOException
 ignore-exceptions:
   - org.springframework.http.converter.HttpMessageConversionException   # the app's object cannot be written
-  # The app's own pool is used up. These go by name, since the app may have neither Apache client.
-  - type: java.io.InterruptedIOException
+  # The app's own pool is used up. These go by name, since the app may have another transport.
+  - type: java.lang.Exception
     when:
       exception.class.name:
+        - "reactor.netty.internal.shaded.reactor.pool.Pool*"
         - org.apache.hc.core5.http.ConnectionRequestTimeoutException
         - org.apache.http.conn.ConnectionPoolTimeoutException
   # HttpURLConnection cannot send a PATCH, or a streamed body again after a 401 or a redirect.
   - {type: java.net.ProtocolException, when: {exception.message: "Invalid HTTP method*"}}
   - java.net.HttpRetryException
 record-results:
-  - {result.statusCode.value: [429, 500..599]}
-  # Spring 5 has only a raw status for a code that it does not know.
-  - {result.statusCode.value: null, result.getRawStatusCode: [429, 500..599]}
+  # Before 6, Spring has only a raw status for a code that it does not know. Spring 7 has none.
+  - {"result.getRawStatusCode?": [429, 500..599]}
+  - {"result.getRawStatusCode?": null, result.statusCode.value: [429, 500..599]}
   # Over HttpURLConnection the answer to a POST is read only now, and there is no status of either kind if that fails.
   - result.class.name: org.springframework.http.client.SimpleClientHttpResponse
+    result.getRawStatusCode?: null
     result.statusCode.value: null
-    result.getRawStatusCode: null
 # Spring hands it on as a ResourceAccessException.
 reject-with: java.io.IOException
 
@@ -40,3 +41,7 @@ suggest:
   calls:
     - org.springframework.web.client.Rest(Template|Operations)#(\w+For\w+|exchange|execute|put|delete)
     - org.springframework.web.client.RestClient\$\w+#(retrieve|exchange)
+exceptions:
+  # For a rule of the app's own, so that Spring answers 503 rather than 500.
+  org.springframework.web.server.ResponseStatusException:
+    new(org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE, "A dependency is unavailable", cause)

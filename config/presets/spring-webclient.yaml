@@ -2,8 +2,13 @@
 name: spring-webclient
 method: org.springframework.web.reactive.function.client.ExchangeFunctions$DefaultExchangeFunction#exchange
 key: args[0].url.hostAndPort
-record-exceptions: org.springframework.web.reactive.function.client.WebClientRequestException
+# Spring wraps whatever the connector fails with in a WebClientRequestException, but only from 5.3.
+record-exceptions: java.lang.Exception
 ignore-exceptions:
+  # The app's object cannot be written, or the request whose response it passes on has failed.
+  - org.springframework.core.codec.CodecException
+  - org.springframework.web.reactive.function.UnsupportedMediaTypeException
+  - org.springframework.web.reactive.function.client.WebClientResponseException
   # The app's own pool is used up or closed. These go by name, since the app may have another connector.
   - type: java.lang.Exception
     when:
@@ -12,18 +17,21 @@ ignore-exceptions:
         - org.apache.hc.core5.util.DeadlineTimeoutException
         - org.apache.hc.core5.http.ConnectionRequestTimeoutException
   - {type: java.util.concurrent.RejectedExecutionException, when: {exception.message: "Max requests *"}}   # Jetty's
+  - type: java.lang.Exception   # Reactor Netty 0.8's
+    when: {exception.message: ["Acquire operation took longer*", Too many outstanding acquire operations]}
 record-results:
-  - {result.statusCode.value: [429, 500..599]}
-  # Spring 5 has only a raw status for a code that it does not know.
-  - {result.statusCode.value: null, result.rawStatusCode: [429, 500..599]}
-reject-with: org.springframework.web.reactive.function.client.WebClientRequestException
+  # Spring 5 has only a raw status for a code that it does not know, and Spring 7 has none.
+  - {"result.rawStatusCode?": [429, 500..599]}
+  - {"result.rawStatusCode?": null, result.statusCode.value: [429, 500..599]}
+reject-with: org.springframework.web.reactive.function.client.WebClientRequestException or java.net.ConnectException
 requires:
   library: org.springframework.web.reactive.function.client.ExchangeFunction
-  versions: Spring 5.3 or later
+  versions: Spring 5.1 or later
   needs:
     method: org.springframework.web.reactive.function.client.ExchangeFunctions$DefaultExchangeFunction#exchange
-    record-exceptions: org.springframework.web.reactive.function.client.WebClientRequestException
-    reject-with: org.springframework.web.reactive.function.client.WebClientRequestException#new(Throwable, HttpMethod, URI, HttpHeaders)
+    # Spring 5.0 has a Reactor that is too old to follow.
+    record-results: org.springframework.web.reactive.function.client.ClientResponse#rawStatusCode()
+      or org.springframework.http.HttpStatusCode
 
 --- # The rule ends here. The rest is what the agent knows of the client.
 suggest:

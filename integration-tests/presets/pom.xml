@@ -40,7 +40,7 @@
       <scope>test</scope>
     </dependency>
 
-    <!-- docs/presets.md lists these versions. -->
+    <!-- The ends of each range are tested in the module "clients". -->
     <dependency>
       <groupId>org.apache.httpcomponents</groupId>
       <artifactId>httpclient</artifactId>
@@ -139,32 +139,9 @@
               <silent>true</silent>
               <artifactItems>
                 <artifactItem>
-                  <groupId>org.springframework</groupId>
-                  <artifactId>spring-core</artifactId>
-                  <version>5.3.39</version>
-                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.springframework</groupId>
-                  <artifactId>spring-web</artifactId>
-                  <version>5.3.39</version>
-                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.springframework</groupId>
-                  <artifactId>spring-webflux</artifactId>
-                  <version>5.3.39</version>
-                  <outputDirectory>${project.build.directory}/spring-5.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
                   <groupId>redis.clients</groupId>
                   <artifactId>jedis</artifactId>
-                  <version>3.8.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.github.openfeign</groupId>
-                  <artifactId>feign-core</artifactId>
-                  <version>9.7.0</version>
+                  <version>2.5.2</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>com.zaxxer</groupId>
@@ -189,17 +166,17 @@
                 <artifactItem>
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-core</artifactId>
-                  <version>5.2.25.RELEASE</version>
+                  <version>5.0.20.RELEASE</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-web</artifactId>
-                  <version>5.2.25.RELEASE</version>
+                  <version>5.0.20.RELEASE</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-webflux</artifactId>
-                  <version>5.2.25.RELEASE</version>
+                  <version>5.0.20.RELEASE</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

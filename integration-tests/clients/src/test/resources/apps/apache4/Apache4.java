@@ -1,4 +1,5 @@
 import java.io.IOException;
+import org.apache.http.client.config.RequestConfig;
 import org.apache.http.client.methods.HttpGet;
 import org.apache.http.impl.client.BasicResponseHandler;
 import org.apache.http.impl.client.CloseableHttpClient;
@@ -14,5 +15,22 @@ public class Apache4 {
 
     public String execute() throws IOException {
         return client.execute(new HttpGet(url), new BasicResponseHandler());
+    }
+
+    /** The first response is never read, and so keeps the only connection. */
+    public void useUpThePool() throws IOException {
+        try (CloseableHttpClient tight = HttpClients.custom()
+                .setMaxConnPerRoute(1)
+                .setDefaultRequestConfig(RequestConfig.custom().setConnectionRequestTimeout(1).build())
+                .build()) {
+            tight.execute(new HttpGet(url));
+            tight.execute(new HttpGet(url));
+        }
+    }
+
+    public void abort() throws IOException {
+        HttpGet request = new HttpGet(url);
+        request.abort();
+        client.execute(request);
     }
 }

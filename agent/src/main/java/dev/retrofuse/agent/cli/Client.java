@@ -2,6 +2,7 @@ package dev.retrofuse.agent.cli;
 
 import dev.retrofuse.agent.config.ClientSpec;
 import dev.retrofuse.agent.config.Presets;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -15,9 +16,6 @@ final class Client {
                     Presets.NAMES.stream().map(name -> new Client(name, Presets.clientOf(name))),
                     Stream.of(new Client(
                             "java.net.Socket#connect",
-                            "java.sql.DriverManager#getConnection",
-                            "okhttp3.Call#execute",
-                            "retrofit2.Call#execute",
                             "org.apache.commons.httpclient.HttpClient#executeMethod",
                             "(javax|jakarta).ws.rs.client.(Invocation(\\$Builder)?|SyncInvoker)#(get|post|put|delete|method|invoke)",
                             "(javax|jakarta).mail.Transport#send.*")))
@@ -29,15 +27,15 @@ final class Client {
     /** Whether frameworks set it up and call it, so that the app's own code need never name it. */
     final boolean usedIfPresent;
 
-    /** A class that only this library has; null for the JDK's clients. */
-    private final @Nullable String marker;
+    /** Classes that only this library has; none for the JDK's clients. */
+    private final List<String> markers;
 
     private final List<Pattern> calls;
 
     private Client(String preset, ClientSpec spec) {
         this.preset = preset;
         this.usedIfPresent = spec.usedIfPresent;
-        this.marker = spec.library;
+        this.markers = spec.library;
         this.calls = spec.calls;
     }
 
@@ -45,7 +43,7 @@ final class Client {
     private Client(String... calls) {
         this.preset = null;
         this.usedIfPresent = false;
-        this.marker = null;
+        this.markers = Collections.emptyList();
         this.calls = Stream.of(calls).map(Pattern::compile).collect(Collectors.toList());
     }
 
@@ -55,6 +53,6 @@ final class Client {
     }
 
     boolean isBundledIn(App app) {
-        return marker != null && app.classNames().contains(marker);
+        return markers.stream().anyMatch(app.classNames()::contains);
     }
 }

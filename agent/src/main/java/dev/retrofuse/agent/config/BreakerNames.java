@@ -55,7 +55,7 @@ final class BreakerNames {
         RuleSpec namesake = rules.putIfAbsent(rule.name, rule);
         if (namesake != null) {
             errors.add(
-                    rule.section.locationOf(RuleSpec.NAME),
+                    rule.section.locationOf(RuleKeys.NAME),
                     "the rule on line " + namesake.section.location.line + " is also named " + quote(rule.name)
                             + "; give each its own \"name\"");
             return;
@@ -63,7 +63,7 @@ final class BreakerNames {
         use(
                 rule,
                 rule.section,
-                RuleSpec.BREAKER,
+                RuleKeys.BREAKER,
                 rule.breaker,
                 auto -> BreakerSpec.defaultPrimary(rule.breaker, auto, rule.section));
         for (FallbackSpec entry : rule.fallbacks) {

@@ -16,14 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** What a preset's file says of its client, below the rule. None of these keys can stand in a user's config. */
 public final class ClientSpec {
     private static final SettingGroup SUGGEST_SETTINGS =
             new SettingGroup("suggest", "under suggest", "How to tell from class files that an app uses the client.");
     private static final Setting<String> LIBRARY = SUGGEST_SETTINGS.optional(
-            "library", TEXT.map(NamePattern::className), "A class that only this client has.");
+            "library", TEXT.map(NamePattern::className).orList(), "A class that only this client has, or a list.");
     private static final Setting<Pattern> CALLS = SUGGEST_SETTINGS.optional(
             "calls", TEXT.map(Pattern::compile).orList(), "Regular expressions for each Type#method that calls out.");
     private static final Setting<Boolean> USED_IF_PRESENT = SUGGEST_SETTINGS.withDefault(
@@ -38,8 +37,8 @@ public final class ClientSpec {
             ValueType.of("exceptions", ClientSpec::recipes),
             "For each exception that needs more than a message and a cause, the ways to build it.");
 
-    /** A class that only this client has; null for the JDK's clients. */
-    public final @Nullable String library;
+    /** Classes that only this client has, of which any one shows that it is there. None for the JDK's clients. */
+    public final List<String> library;
 
     /** Each matches calls, written as {@code Type#method}, through which an app calls out. */
     public final List<Pattern> calls;
@@ -52,7 +51,7 @@ public final class ClientSpec {
 
     ClientSpec(Section section) {
         Section suggest = section.nested(SUGGEST, nested -> nested);
-        library = suggest == null ? null : suggest.find(LIBRARY);
+        library = suggest == null ? Collections.emptyList() : suggest.list(LIBRARY);
         calls = suggest == null ? Collections.emptyList() : suggest.list(CALLS);
         usedIfPresent = suggest != null && suggest.get(USED_IF_PRESENT);
         Map<String, List<Expression>> written = section.find(EXCEPTIONS);

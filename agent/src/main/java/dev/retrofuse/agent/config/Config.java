@@ -35,7 +35,7 @@ public final class Config {
             "breakers", BreakerSpec.SETTINGS.within("breakers"), "Breakers by name, for rules and fallbacks to use.");
     private static final Setting<Node> PROTECT = SETTINGS.required(
             "protect",
-            RuleSpec.SETTINGS.asType().orList(),
+            RuleKeys.SETTINGS.asType().orList(),
             "[{method: com.acme.PriceClient#fetch}]",
             "The rules. Where several match a method, the first has it.");
     private static final Setting<Node> HTTP =

@@ -51,12 +51,12 @@ final class RuleList {
             throw new InvalidValueException(
                     "each rule starts with \"- method: \", with a space after the colon; found " + quote(entry.raw()));
         }
-        Section section = file.child(entry, RuleSpec.SETTINGS);
-        if (section.says(RuleSpec.PRESET, Presets.ALL)) {
+        Section section = file.child(entry, RuleKeys.SETTINGS);
+        if (section.says(RuleKeys.PRESET, Presets.ALL)) {
             noteAll(entry, section);
         } else {
             rules.add(new RuleSpec(section, mode, breakers));
-            Object preset = section.effective.get(RuleSpec.PRESET.name);
+            Object preset = section.effective.get(RuleKeys.PRESET.name);
             if (preset != null) {
                 namedPresets.add(Spelling.fold(preset.toString().trim()));
             }
@@ -66,15 +66,15 @@ final class RuleList {
 
     private void noteAll(Node entry, Section section) {
         if (all != null) {
-            section.refuse(RuleSpec.PRESET, "\"all\" is also on line " + all.location.line);
+            section.refuse(RuleKeys.PRESET, "\"all\" is also on line " + all.location.line);
             return;
         }
         int errorsBefore = file.errors.count();
         for (Node.Entry key : entry.entries()) {
-            Setting<?> setting = RuleSpec.SETTINGS.find(key.key);
-            if (setting != null && setting != RuleSpec.PRESET && !RuleSpec.FOR_ANY_CLIENT.contains(setting)) {
+            Setting<?> setting = RuleKeys.SETTINGS.find(key.key);
+            if (setting != null && setting != RuleKeys.PRESET && !RuleKeys.FOR_ANY_CLIENT.contains(setting)) {
                 String allowed =
-                        RuleSpec.FOR_ANY_CLIENT.stream().map(each -> each.name).collect(Collectors.joining(", "));
+                        RuleKeys.FOR_ANY_CLIENT.stream().map(each -> each.name).collect(Collectors.joining(", "));
                 section.refuse(
                         setting,
                         "cannot go with \"preset: all\", which takes only " + allowed
@@ -95,8 +95,8 @@ final class RuleList {
         for (String preset : Presets.NAMES) {
             // A mistake in the entry would be the same mistake for each preset.
             if (!namedPresets.contains(Spelling.fold(preset)) && file.errors.count() == errorsBefore) {
-                Node rule = all.with(RuleSpec.PRESET.name, preset).with(RuleSpec.OPTIONAL.name, "true");
-                rules.add(indexOfAll++, new RuleSpec(file.child(rule, RuleSpec.SETTINGS), mode, breakers));
+                Node rule = all.with(RuleKeys.PRESET.name, preset).with(RuleKeys.OPTIONAL.name, "true");
+                rules.add(indexOfAll++, new RuleSpec(file.child(rule, RuleKeys.SETTINGS), mode, breakers));
             }
         }
     }

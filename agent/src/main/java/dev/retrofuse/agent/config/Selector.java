@@ -61,7 +61,7 @@ public final class Selector implements Comparable<Selector> {
 
     /** A preset that names a standard interface, such as {@code DataSource}, leaves a pool to any rule that names it. */
     private static boolean goesLast(RuleSpec rule, MethodPattern pattern) {
-        return rule.section.isInherited(RuleSpec.METHOD) && pattern.type.text.startsWith("javax.");
+        return rule.section.isInherited(RuleKeys.METHOD) && pattern.type.text.startsWith("javax.");
     }
 
     /** The same selector for the class into which a compiler has put some of its type's methods. */

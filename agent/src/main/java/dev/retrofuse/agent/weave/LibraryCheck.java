@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class LibraryCheck {
     private final Function<String, @Nullable RuleStatus> statuses;
     private final Map<String, List<Selector>> byLibrary = new HashMap<>();
-    private final Map<@Nullable ClassLoader, Map<String, Boolean>> fitsByRule = new WeakHashMap<>();
+
+    /** For each loader, by a rule's name or by a need under {@code only-with}. */
+    private final Map<@Nullable ClassLoader, Map<Object, Boolean>> answers = new WeakHashMap<>();
 
     LibraryCheck(List<Selector> selectors, Function<String, @Nullable RuleStatus> statuses) {
         this.statuses = statuses;
@@ -63,20 +65,51 @@ final class LibraryCheck {
         }
     }
 
-    /** The first answer of no is reported on the rule. */
+    /** Whether it is for a type under {@code only-with}, whose methods differ from one version to the next. */
+    static boolean isForSomeVersions(Selector selector) {
+        return conditionOf(selector) != null;
+    }
+
     boolean fits(@Nullable ClassLoader loader, Selector selector) {
+        return ruleFits(loader, selector) && typeFits(loader, selector);
+    }
+
+    private static RequiresSpec.@Nullable Need conditionOf(Selector selector) {
+        return selector.requires == null ? null : selector.requires.conditionOf(selector.asWritten().pattern);
+    }
+
+    private boolean typeFits(@Nullable ClassLoader loader, Selector selector) {
+        RequiresSpec.Need condition = conditionOf(selector);
+        if (condition == null) {
+            return true;
+        }
+        Map<Object, Boolean> known = answersFor(loader);
+        Boolean fits = known.get(condition);
+        if (fits == null) {
+            try {
+                fits = has(loader, condition);
+            } catch (IOException unreadable) {
+                fits = false;
+                stayOff(selector, cannotRead(unreadable));
+            }
+            known.put(condition, fits);
+        }
+        return fits;
+    }
+
+    /** The first answer of no is reported on the rule. */
+    private boolean ruleFits(@Nullable ClassLoader loader, Selector selector) {
         RequiresSpec requires = selector.requires;
         if (requires == null || requires.needs.isEmpty() || selector.off) {
             return true;
         }
-        Map<String, Boolean> known = answersFor(loader);
+        Map<Object, Boolean> known = answersFor(loader);
         Boolean fits = known.get(selector.rule);
         if (fits == null) {
             // Outside any lock of ours, since reading runs the loader's code.
             String misfit = misfit(requires, loader);
-            RuleStatus status = statuses.apply(selector.rule);
-            if (misfit != null && status != null) {
-                status.failure("it stays off: " + misfit);
+            if (misfit != null) {
+                stayOff(selector, misfit);
             }
             fits = misfit == null;
             known.put(selector.rule, fits);
@@ -84,9 +117,16 @@ final class LibraryCheck {
         return fits;
     }
 
-    private synchronized Map<String, Boolean> answersFor(@Nullable ClassLoader loader) {
-        fitsByRule.putIfAbsent(loader, new ConcurrentHashMap<>());
-        return requireNonNull(fitsByRule.get(loader));
+    private void stayOff(Selector selector, String why) {
+        RuleStatus status = statuses.apply(selector.rule);
+        if (status != null) {
+            status.failure("it stays off: " + why);
+        }
+    }
+
+    private synchronized Map<Object, Boolean> answersFor(@Nullable ClassLoader loader) {
+        answers.putIfAbsent(loader, new ConcurrentHashMap<>());
+        return requireNonNull(answers.get(loader));
     }
 
     /** Null if the library fits, or if the loader has no class file of it to judge by. */
@@ -96,16 +136,29 @@ final class LibraryCheck {
                 return null;
             }
             for (RequiresSpec.Need need : requires.needs) {
-                byte[] classFile = read(loader, need.className);
-                if (classFile == null || (need.member != null && !declares(classFile, need.member))) {
+                if (!has(loader, need)) {
                     return "it is for " + requires.versions + ", and the app's version has no " + need
                             + ", which its \"" + need.key + "\" needs";
                 }
             }
             return null;
         } catch (IOException unreadable) {
-            return "the class files of its library cannot be read: " + unreadable;
+            return cannotRead(unreadable);
         }
+    }
+
+    private static String cannotRead(IOException why) {
+        return "the class files of its library cannot be read: " + why;
+    }
+
+    private static boolean has(@Nullable ClassLoader loader, RequiresSpec.Need need) throws IOException {
+        for (RequiresSpec.Part part : need.anyOf) {
+            byte[] classFile = read(loader, part.className);
+            if (classFile != null && (part.member == null || declares(classFile, part.member))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static byte @Nullable [] read(@Nullable ClassLoader loader, String typeName) throws IOException {

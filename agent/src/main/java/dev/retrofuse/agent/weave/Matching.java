@@ -196,7 +196,7 @@ public final class Matching {
             Map<String, SortedSet<Selector>> own) {
         MethodPattern pattern = selector.pattern;
         Set<String> wanted = hierarchy.signaturesOf(pattern);
-        if (wanted.isEmpty()) {
+        if (wanted.isEmpty() && !LibraryCheck.isForSomeVersions(selector)) {
             reportIfNoSuchMethod(loader, hierarchy, selector.asWritten());
         }
         boolean named = pattern.type.matches(hierarchy.self.name);

@@ -26,7 +26,10 @@ final class SelectorIndex {
     SelectorIndex(List<Selector> selectors) {
         for (Selector selector : selectors) {
             NamePattern type = selector.pattern.type;
-            methodNames.add(selector);
+            // Such a type is found by its own name. A wildcard for one old library must not slow every app's start.
+            if (!LibraryCheck.isForSomeVersions(selector)) {
+                methodNames.add(selector);
+            }
             if (mayNameJdkClass(type.text)) {
                 jdkMethodNames.add(selector);
             }

@@ -39,7 +39,7 @@ class PresetsTest {
     void tellsSuggestHowToFindItsClient(String name) {
         ClientSpec client = Presets.clientOf(name);
 
-        assertThat(client.library != null || !client.calls.isEmpty()).isTrue();
+        assertThat(!client.library.isEmpty() || !client.calls.isEmpty()).isTrue();
     }
 
     @Test
@@ -119,6 +119,8 @@ class PresetsTest {
             {needs: {key: a.B}}                    | missing key "library"
             {library: a.B, needs: {kee: a.B}}      | did you mean "key"?
             {library: a.B, needs: {key: "a.*#c"}}  | expected a class name
+            {only-with: {a.B: a.C}}                | missing key "library"
+            {library: a.B, needs: {key: a.C or *}} | expected a class name
             {library: a.B, needs: [a.B]}           | expected keys and values
             """)
     void aMistakeUnderRequiresIsExplained(String requires, String explanation) {

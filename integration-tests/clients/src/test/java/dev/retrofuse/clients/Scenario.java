@@ -133,6 +133,10 @@ final class Scenario {
         for (Route route : routes) {
             // The first call also connects, which some presets count.
             succeed(app, route);
+            app.await(
+                    "the first call by " + route + " to count",
+                    () -> app.status().counts(route.breaker).successful(),
+                    counted -> counted >= route.style.counted);
             Status before = settled(app, parent);
             for (int i = 0; i < HEALTHY_CALLS; i++) {
                 succeed(app, route);

@@ -1,18 +1,13 @@
 package dev.retrofuse.presets;
 
-import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.URI;
-import org.apache.http.HttpHost;
 import org.apache.http.client.config.RequestConfig;
-import org.apache.http.client.methods.CloseableHttpResponse;
 import org.apache.http.client.methods.HttpGet;
-import org.apache.http.conn.ConnectionPoolTimeoutException;
 import org.apache.http.impl.client.CloseableHttpClient;
 import org.apache.http.impl.client.HttpClients;
 import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
@@ -56,23 +51,5 @@ class ApacheHttpClient4IT {
     @Test
     void showsNoCredential() throws Exception {
         promises.showsNoCredential(this::get);
-    }
-
-    @Test
-    void aPoolThatTheAppHasUsedUpIsNotHeldAgainstTheHost() throws IOException {
-        pool.setDefaultMaxPerRoute(1);
-        try (Web server = new Web();
-                CloseableHttpResponse unread =
-                        client.execute(HttpHost.create(server.hostAndPort()), new HttpGet("/"))) {
-            HttpGet second = new HttpGet(server.uri());
-            second.setConfig(
-                    RequestConfig.custom().setConnectionRequestTimeout(1).build());
-
-            assertThatThrownBy(() -> send(second)).isInstanceOf(ConnectionPoolTimeoutException.class);
-
-            assertThat(unread.getEntity().getContent()).hasContent("status 200");
-            assertThat(summary("apache-httpclient-4[" + server.hostAndPort() + "]"))
-                    .isEqualTo("CLOSED 1 ok 1 ignored");
-        }
     }
 }

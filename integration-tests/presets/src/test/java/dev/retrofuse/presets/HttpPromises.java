@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Ports;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

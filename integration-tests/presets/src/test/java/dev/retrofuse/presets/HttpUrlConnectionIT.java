@@ -13,6 +13,7 @@ import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.UnderAgent;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -8,6 +8,7 @@ import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Needs;
 import dev.retrofuse.testing.Sources;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

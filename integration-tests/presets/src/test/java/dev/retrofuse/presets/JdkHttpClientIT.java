@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -1,5 +1,6 @@
 package dev.retrofuse.presets;
 
+import static dev.retrofuse.testing.Seen.breaker;
 import static dev.retrofuse.testing.Seen.problems;
 import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.Ports;
+import dev.retrofuse.testing.Redis;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -77,6 +79,22 @@ class JedisIT {
                 }
             });
         }
+    }
+
+    /** Without its "only-with", the rule has the methods that it names for the sake of Jedis 2 and 3. */
+    @Test
+    void aRuleThatRequiresNothingStillLetsAConnectionGoBack() throws Exception {
+        Reconfigured.with("protect: [{preset: jedis, requires: {}}]", () -> {
+            try (Redis redis = new Redis();
+                    JedisPool pool = new JedisPool(redis.uri())) {
+                try (Jedis jedis = pool.getResource()) {
+                    jedis.incr("n");
+                    breaker(nameOf(redis.port)).forceOpen();
+                }
+
+                assertThat(pool.getNumIdle()).isEqualTo(1);
+            }
+        });
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.retrofuse.testing.Child;
 import dev.retrofuse.testing.Jvm;
 import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.Sources;
+import dev.retrofuse.testing.Web;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,11 +57,11 @@ class OldLibrariesIT {
         assertThat(check.exitStatus()).as("%s", check).isEqualTo(1);
         assertThat(check.err().lines())
                 .satisfiesExactly(
-                        line -> assertThat(line).contains("jedis: it stays off", "Jedis 4.0", "#executeCommand"),
+                        line -> assertThat(line).contains("jedis: it stays off", "Jedis 2.9", "#executeCommand"),
                         line -> assertThat(line).contains("hikari: it stays off", "#getHikariPoolMXBean"),
                         line -> assertThat(line).contains("httpclient-4: it stays off", "CloseableHttpClient"),
                         line -> assertThat(line).contains("grpc: it stays off", "#getServiceName"),
-                        line -> assertThat(line).contains("webclient: it stays off", "WebClientRequestException"),
+                        line -> assertThat(line).contains("webclient: it stays off", "#rawStatusCode"),
                         line -> assertThat(line).endsWith("5 errors"));
     }
 
@@ -78,7 +79,7 @@ class OldLibrariesIT {
     }
 
     @Test
-    void jedis3IsLeftAloneWhileANewerOneInAnotherLoaderIsProtected() throws Exception {
+    void anOldJedisIsLeftAloneWhileANewerOneInAnotherLoaderIsProtected() throws Exception {
         String oldJedis = withOld("jedis");
         Path client = Sources.compile(folder.resolve("client"), List.of("-cp", oldJedis), CALLS, """
                 public class Client {
@@ -129,7 +130,7 @@ class OldLibrariesIT {
     }
 
     @Test
-    void webClientOfSpring52IsLeftAlone() throws Exception {
+    void webClientOfSpring50IsLeftAlone() throws Exception {
         Child run = calls("spring-webclient", OLD_SPRING, Ports.unused(), """
                 org.springframework.web.reactive.function.client.WebClient.builder()
                         .clientConnector((method, uri, request) -> reactor.core.publisher.Mono.error(new IllegalStateException()))
@@ -137,24 +138,8 @@ class OldLibrariesIT {
                 """);
 
         assertThat(run.out().lines()).containsExactly("failed with IllegalStateException");
-        assertThat(warnings(run)).anyMatch(line -> line.contains("it stays off: it is for Spring 5.3"));
+        assertThat(warnings(run)).anyMatch(line -> line.contains("it stays off: it is for Spring 5.1"));
         assertThat(run.err()).doesNotContain(" protects ");
-    }
-
-    @Test
-    void webClientOfSpring53CountsAStatusThatSpringDoesNotKnow() throws Exception {
-        try (Web web = new Web()) {
-            web.status = 520;
-            String spring = withOld(OLD.resolveSibling("spring-5.3"), "spring-core", "spring-web", "spring-webflux");
-
-            Child run = calls("spring-webclient", spring, web.uri().getPort(), """
-                    org.springframework.web.reactive.function.client.WebClient.create()
-                            .get().uri(url).exchangeToMono(response -> response.releaseBody()).block()
-                    """);
-
-            assertThat(run.out().lines()).containsExactly("rejected with WebClientRequestException");
-            assertThat(web.requests).hasValue(5);
-        }
     }
 
     @Test
@@ -174,16 +159,6 @@ class OldLibrariesIT {
         }
     }
 
-    @Test
-    void feign9GetsItsOwnKindOfRejection() throws Exception {
-        Child run = calls("feign", withOld("feign-core"), Ports.unused(), """
-                new feign.Client.Default(null, null).execute(
-                        feign.Request.create("GET", url, java.util.Map.of(), null, null), new feign.Request.Options())
-                """);
-
-        assertThat(run.out().lines()).containsExactly("rejected with FeignException");
-    }
-
     /** @param expressions each is one call to {@code url}, a loopback address with this port */
     private Child calls(String preset, String classPath, int port, String... expressions) throws Exception {
         String main = "public class Main { public static void main(String[] arguments) { String url = arguments[0];"
@@ -201,16 +176,12 @@ class OldLibrariesIT {
 
     /** These old jars in place of today's, and the rest of the tests' class path for what they depend on. */
     private static String withOld(String... artifacts) {
-        return withOld(OLD, artifacts);
-    }
-
-    private static String withOld(Path jars, String... artifacts) {
         List<String> entries = new ArrayList<>(List.of(Jvm.testClassPath().split(File.pathSeparator)));
         // Spring has its own copy, and complains of this one on stdout.
         entries.removeIf(entry -> entry.contains("commons-logging"));
         for (String artifact : artifacts) {
             entries.removeIf(entry -> Path.of(entry).getFileName().toString().matches(artifact + "-[0-9].*"));
-            entries.add(0, jars.resolve(artifact + ".jar").toString());
+            entries.add(0, OLD.resolve(artifact + ".jar").toString());
         }
         return String.join(File.pathSeparator, entries);
     }

@@ -3,9 +3,11 @@ package dev.retrofuse.presets;
 import static dev.retrofuse.testing.Seen.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -18,12 +20,16 @@ import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.http.client.ReactorClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.converter.HttpMessageNotWritableException;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.client.RestTemplate;
+import reactor.core.Disposable;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.resources.ConnectionProvider;
 
 @UnderAgent
 class SpringRestIT {
@@ -116,6 +122,26 @@ class SpringRestIT {
                     .isInstanceOf(HttpMessageNotWritableException.class);
 
             assertThat(summary("spring-rest[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ignored");
+        }
+    }
+
+    @Test
+    void reactorNettysFullPoolIsNotHeldAgainstTheHost() throws IOException {
+        HttpClient tight = HttpClient.create(ConnectionProvider.builder("tight")
+                .maxConnections(1)
+                .pendingAcquireTimeout(HttpPromises.SHORT_TIMEOUT)
+                .build());
+        try (Web server = new Web()) {
+            server.status = Web.HANG;
+            Disposable holder = tight.get().uri(server.uri()).response().subscribe();
+            await().until(() -> server.requests.get() == 1);
+
+            assertThatThrownBy(() -> getWith(new RestTemplate(new ReactorClientHttpRequestFactory(tight)))
+                            .status(server.uri()))
+                    .hasStackTraceContaining("PoolAcquireTimeoutException");
+
+            assertThat(summary("spring-rest[" + server.hostAndPort() + "]")).isEqualTo("CLOSED 1 ignored");
+            holder.dispose();
         }
     }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import dev.retrofuse.testing.Web;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

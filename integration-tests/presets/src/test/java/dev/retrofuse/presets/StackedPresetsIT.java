@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retrofuse.CircuitBreaker;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
+import dev.retrofuse.testing.Web;
 import feign.Feign;
 import feign.FeignException;
 import java.io.IOException;

@@ -100,7 +100,12 @@ class ConfigsIT {
                 .toList();
 
         assertThat(promised).filteredOn(fact -> fact.contains("/name = ")).hasSize(10);
-        Facts.assertKept(promised, settings(Version.TODAY, "retrofuse.yaml"));
+        // A rejection may gain a stand-in, for the versions of a library that lack its type.
+        Facts.assertKept(
+                promised,
+                settings(Version.TODAY, "retrofuse.yaml").stream()
+                        .map(fact -> fact.replaceFirst("(/reject-with = \\S+) or .*", "$1\""))
+                        .toList());
     }
 
     private static String everyPreset() throws IOException {

@@ -16,7 +16,15 @@ public final class MethodName {
     public final String name;
     public final String text;
 
+    /** For {@code reject-with: A or B}: what stands in where the app does not have this one's type. */
+    public final @Nullable MethodName otherwise;
+
     private MethodName(@Nullable String type, @Nullable ValuePath path, String name, String text) {
+        this(type, path, name, text, null);
+    }
+
+    private MethodName(
+            @Nullable String type, @Nullable ValuePath path, String name, String text, @Nullable MethodName otherwise) {
         if (!NamePattern.isIdentifier(name)) {
             throw new InvalidValueException("expected a method name, with no parameter list, found " + quote(name));
         }
@@ -24,6 +32,7 @@ public final class MethodName {
         this.path = path;
         this.name = name;
         this.text = text;
+        this.otherwise = otherwise;
     }
 
     public static MethodName parse(String text) {
@@ -44,6 +53,19 @@ public final class MethodName {
 
     /** For {@code reject-with}: a type alone stands for its constructors. */
     public static MethodName constructorOrFactory(String text) {
+        String[] choices = text.split("\\s+or\\s+", -1);
+        MethodName rest = null;
+        for (int i = choices.length - 1; i > 0; i--) {
+            rest = oneConstructorOrFactory(choices[i]).or(rest, choices[i]);
+        }
+        return oneConstructorOrFactory(choices[0]).or(rest, text);
+    }
+
+    private MethodName or(@Nullable MethodName rest, String written) {
+        return new MethodName(type, path, name, written, rest);
+    }
+
+    private static MethodName oneConstructorOrFactory(String text) {
         return text.contains("#") ? parse(text) : new MethodName(NamePattern.className(text), null, "new", text);
     }
 

@@ -7,6 +7,7 @@ import dev.retrofuse.agent.guard.call.OwnExceptions;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.link.method.Target;
 import dev.retrofuse.agent.link.reflect.AppLoader;
+import dev.retrofuse.agent.link.reflect.LinkException;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
 import java.util.Comparator;
@@ -79,7 +80,15 @@ public final class AppExceptions implements OwnExceptions {
     }
 
     private ExceptionMaker wrapper(MethodName name) {
-        Class<?> type = target.load(requireNonNull(name.type, "reject-with always names a type"));
+        Class<?> type;
+        try {
+            type = target.load(requireNonNull(name.type, "reject-with always names a type"));
+        } catch (LinkException absent) {
+            if (name.otherwise == null) {
+                throw absent;
+            }
+            return wrapper(name.otherwise);
+        }
         return name.isConstructor()
                 ? ExceptionMaker.constructing(type, target, true)
                 : ExceptionMaker.factory(type, name.name, target);

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.link.path;
 
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
 import java.util.Locale;
@@ -15,11 +16,18 @@ final class HostAndPort {
     private HostAndPort() {}
 
     static boolean reads(Class<?> type) {
-        return type == URI.class || type == URL.class || CharSequence.class.isAssignableFrom(type);
+        return type == URI.class
+                || type == URL.class
+                || type == InetSocketAddress.class
+                || CharSequence.class.isAssignableFrom(type);
     }
 
     /** Null if there is no host. The port is left out if the address leaves it out. */
     static @Nullable String of(Object address) {
+        if (address instanceof InetSocketAddress) {
+            InetSocketAddress socket = (InetSocketAddress) address;
+            return socket.getHostString().toLowerCase(Locale.ROOT) + ":" + socket.getPort();
+        }
         String authority = address instanceof URI
                 ? ((URI) address).getRawAuthority()
                 : address instanceof URL ? ((URL) address).getAuthority() : authorityIn(address.toString());
@@ -28,6 +36,19 @@ final class HostAndPort {
         }
         String server = authority.substring(authority.lastIndexOf('@') + 1);
         return server.isEmpty() || !hasNumericPort(server) ? null : server.toLowerCase(Locale.ROOT);
+    }
+
+    static boolean areApartIn(Class<?> type) {
+        return Property.named("host").typeIn(type) == String.class
+                && Property.named("port").typeIn(type) != null;
+    }
+
+    /** For an object that has the two apart. */
+    static @Nullable Object join(Object owner) throws Throwable {
+        String host = (String) Property.named("host").read(owner);
+        return host == null
+                ? null
+                : host.toLowerCase(Locale.ROOT) + ":" + Property.named("port").read(owner);
     }
 
     private static String authorityIn(String text) {

@@ -98,7 +98,10 @@ public final class Property {
         }
         Member getter = getter(owner);
         Field field = getter == null ? field(owner) : null;
-        return getter != null ? getter.type.returnType() : field != null ? field.getType() : null;
+        if (getter != null) {
+            return getter.type.returnType();
+        }
+        return field != null ? field.getType() : joinsHostAndPort(owner) ? String.class : null;
     }
 
     LinkException missingIn(Class<?> owner) {
@@ -118,6 +121,11 @@ public final class Property {
 
     private boolean isBuiltInFor(Class<?> owner) {
         return builtIn != null && builtIn.reads(owner);
+    }
+
+    /** Asked last, since a type's own {@code getHostAndPort} knows better. */
+    private boolean joinsHostAndPort(Class<?> owner) {
+        return name.equals(HostAndPort.STEP) && HostAndPort.areApartIn(owner);
     }
 
     private boolean hasKey(Map<?, ?> map) {
@@ -147,7 +155,7 @@ public final class Property {
         }
         Field field = publicOnly ? null : field(type);
         if (field == null) {
-            return null;
+            return joinsHostAndPort(type) ? MethodHandles.lookup().findStatic(HostAndPort.class, "join", SHAPE) : null;
         }
         MethodHandle read = lookup.unreflectGetter(field);
         return Modifier.isStatic(field.getModifiers()) ? MethodHandles.dropArguments(read, 0, Object.class) : read;
