@@ -2,8 +2,11 @@ package dev.retrofuse.agent.link.library;
 
 import dev.retrofuse.agent.guard.async.FutureAdapter;
 import dev.retrofuse.agent.guard.async.FutureKind;
+import dev.retrofuse.agent.guard.async.LettuceAdapter;
 import dev.retrofuse.agent.guard.call.AsyncAdapter;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.link.reflect.LinkException;
+import java.lang.invoke.MethodType;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +33,9 @@ public enum AsyncType {
             "org.reactivestreams.Publisher"),
     UNI(Gives.VALUE_OR_NONE, "io.smallrye.mutiny.Uni", "mutiny.UniAdapter"),
     MULTI(Gives.ITEMS, "io.smallrye.mutiny.Multi", "mutiny.MultiAdapter"),
-    GRPC_CALL(Gives.VALUE_OR_NONE, "io.grpc.ClientCall", "grpc.ClientCallAdapter");
+    GRPC_CALL(Gives.VALUE_OR_NONE, "io.grpc.ClientCall", "grpc.ClientCallAdapter"),
+    /** Followed where it is also the method's first argument. */
+    LETTUCE_COMMAND("io.lettuce.core.protocol.RedisCommand");
 
     /** What the caller gets when all goes well. */
     public enum Gives {
@@ -44,12 +49,11 @@ public enum AsyncType {
 
     private final String typeName;
 
-    /** Relative to {@code guard.async}; null for a future. */
+    /** Relative to {@code guard.async}; null for one that is not compiled against its library. */
     private final @Nullable String adapter;
 
     private final String familyName;
 
-    /** A future, whose subtypes are followed too. */
     AsyncType(String typeName) {
         this(Gives.VALUE_OR_NONE, typeName, null, typeName);
     }
@@ -67,10 +71,14 @@ public enum AsyncType {
     }
 
     /** Null for a blocking method, or an async type that is not followed. */
-    public static @Nullable AsyncType of(Class<?> declared) {
+    public static @Nullable AsyncType of(MethodType method) {
+        Class<?> declared = method.returnType();
         String name = AdapterLoader.compiledName(declared);
+        if (name.equals(LETTUCE_COMMAND.typeName) && method.parameterList().indexOf(declared) != 0) {
+            return null;
+        }
         for (AsyncType type : values()) {
-            boolean coversSubtypes = type.adapter == null && type != FUTURE;
+            boolean coversSubtypes = type.adapter == null && type != FUTURE && type != LETTUCE_COMMAND;
             if (name.equals(type.typeName)
                     || (coversSubtypes && ClassFiles.supertype(declared, type.typeName) != null)) {
                 return type;
@@ -87,7 +95,10 @@ public enum AsyncType {
 
     /** Whether the agent can make an object of the declared type, which it must to answer in the source's place. */
     public boolean canBeMade(Class<?> declared) {
-        return adapter != null ? this != GRPC_CALL : FutureKind.canMake(declared);
+        if (this == GRPC_CALL || this == LETTUCE_COMMAND) {
+            return false;
+        }
+        return adapter != null || FutureKind.canMake(declared);
     }
 
     /**
@@ -96,11 +107,27 @@ public enum AsyncType {
      */
     public AsyncAdapter adapter(Class<?> declared, boolean replacesOutcomes, Consumer<Class<?>> onUnfollowed)
             throws ReflectiveOperationException {
+        if (this == MONO || this == FLUX) {
+            refuseOldReactor(declared);
+        }
         if (adapter != null) {
             return AdapterLoader.load(declared, adapter);
+        }
+        if (this == LETTUCE_COMMAND) {
+            return new LettuceAdapter(declared);
         }
         // A stage runs its newest dependent first, so only a future of the agent's is counted before its caller goes
         // on.
         return new FutureAdapter(declared, this == STAGE || replacesOutcomes, onUnfollowed);
+    }
+
+    private static void refuseOldReactor(Class<?> declared) {
+        try {
+            // Any class that is new in 3.2 would do.
+            Class.forName("reactor.core.publisher.FluxUsingWhen", false, declared.getClassLoader());
+        } catch (ClassNotFoundException older) {
+            throw new LinkException("a method that returns a " + declared.getSimpleName()
+                    + " of a Reactor older than 3.2 runs unprotected");
+        }
     }
 }

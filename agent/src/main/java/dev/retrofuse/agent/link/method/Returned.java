@@ -51,7 +51,7 @@ public final class Returned {
         suspends = parameters > 0
                 && method.type.parameterType(parameters - 1).getName().equals("kotlin.coroutines.Continuation");
         raw = method.type.returnType();
-        async = callback == null ? AsyncType.of(raw) : null;
+        async = callback == null ? AsyncType.of(method.type) : null;
         Member source = withGenerics(method, subject);
         generic = source.genericReturn;
         declaredBy = source.owner;
@@ -187,6 +187,9 @@ public final class Returned {
         Class<?> given = fallback.type.returnType();
         if (raw == void.class) {
             return void.class;
+        }
+        if (async == AsyncType.LETTUCE_COMMAND) {
+            throw new LinkException("cannot answer, since the app waits on the command that it has passed in");
         }
         if (async == null || !isReplaceable()) {
             return fits(generic, raw, fallback) ? raw : null;
