@@ -170,6 +170,11 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework</groupId>
+                  <artifactId>spring-beans</artifactId>
+                  <version>5.0.20.RELEASE</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
                   <artifactId>spring-web</artifactId>
                   <version>5.0.20.RELEASE</version>
                 </artifactItem>

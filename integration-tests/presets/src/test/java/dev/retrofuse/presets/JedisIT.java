@@ -93,6 +93,7 @@ class JedisIT {
                 }
 
                 assertThat(pool.getNumIdle()).isEqualTo(1);
+                breaker(nameOf(redis.port)).reset();
             }
         });
     }

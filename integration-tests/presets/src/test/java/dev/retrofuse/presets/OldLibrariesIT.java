@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** On an old version of its library, a preset either works or stays off as a whole. */
 class OldLibrariesIT {
     private static final Path OLD = Jvm.CHECKOUT.resolve("integration-tests/presets/target/old-libraries");
-    private static final String OLD_SPRING = withOld("spring-core", "spring-web", "spring-webflux");
+    private static final String OLD_SPRING = withOld("spring-core", "spring-beans", "spring-web", "spring-webflux");
 
     /** Makes seven calls, two more than open a breaker, and prints how the last one ended. */
     private static final String CALLS = """
@@ -73,7 +73,7 @@ class OldLibrariesIT {
 
         assertThat(check.err().lines())
                 .filteredOn(line -> line.contains("it stays off"))
-                .hasSize(5)
+                .hasSize(6)
                 .allMatch(line -> line.contains(": warning: "));
         assertThat(check.err()).doesNotContain("apache-httpclient-5");
     }
