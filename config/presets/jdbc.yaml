@@ -37,14 +37,17 @@ unless:
   - {"this.jdbcDatabase?": null, "args[0].jdbcDatabase?": null}
   - {"args[0]?": ["COMMIT*", "Commit*", "commit*", "ROLLBACK*", "Rollback*", "rollback*"]}
 record-exceptions:
-  - java.io.IOException
+  # With a state of 22, it is the app's own stream that could not be read.
+  - {type: java.io.IOException, unless: {"exception.getSQLState?": "22*"}}
   - java.sql.SQLTimeoutException
   - java.sql.SQLRecoverableException
   # The connection, the server's resources, a shutdown or a cancelled statement, its system, a timeout, a bug in it.
-  - {type: java.sql.SQLException, when: {exception.getSQLState: ["08*", "53*", "57*", "58*", "HYT*", "XX*"]}}
-  # A state overrules these types, since MariaDB's driver uses them for every state that it does not know.
+  - type: java.sql.SQLException
+    when: {exception.getSQLState: ["08*", "53*", "57*", "58*", "HYT*", "XX*"]}
+    unless: {"exception.getSQLState?": [58P01, 58P02]}   # a file that the statement names
+  - java.sql.SQLNonTransientConnectionException
+  # A state overrules this type, since MariaDB's driver uses it for every state that it does not know.
   - {type: java.sql.SQLTransientConnectionException, when: {exception.getSQLState: [null, ""]}}
-  - {type: java.sql.SQLNonTransientConnectionException, when: {exception.getSQLState: [null, ""]}}
 ignore-exceptions:
   # The app's own pool is used up or closed, and names no trouble with the database.
   - type: java.sql.SQLException
@@ -55,10 +58,14 @@ ignore-exceptions:
   # A connection that was closed before the call: the standard state, and MariaDB's.
   - {type: java.sql.SQLException, when: {exception.getSQLState: "08003"}}
   - {type: java.sql.SQLException, when: {exception.getSQLState: "08000", exception.errorCode: 1220}}
+  # The app has cancelled it. PostgreSQL says the same of the driver's own timeout.
+  - type: java.sql.SQLException
+    when: {exception.getSQLState: "57014", exception.message: "*user request*", "this.queryTimeout?": 0}
   - {type: java.sql.SQLException, when: {exception.message: "No suitable driver*"}}
   - java.io.FileNotFoundException
   - java.nio.file.FileSystemException
-reject-with: java.sql.SQLTransientConnectionException
+# Spring and Hibernate translate it as they do a lost connection.
+reject-with: java.sql.SQLNonTransientConnectionException
 
 --- # The rule ends here. The rest is what the agent knows of the client.
 suggest:
@@ -79,3 +86,5 @@ suggest:
     - javax.sql.DataSource#getConnection
     - java.sql.\w*Statement#execute\w*
   used-if-present: true
+exceptions:
+  java.sql.SQLNonTransientConnectionException: new(message, "08001", cause)

@@ -3,6 +3,7 @@ package dev.retrofuse.testing;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -11,14 +12,16 @@ public final class Redis implements Server, AutoCloseable {
     public final int port = Ports.unused();
 
     private final Path program = Needs.program("redis-server");
+    private final List<String> options;
     private Child process;
 
-    public Redis() throws IOException {
+    public Redis(String... options) throws IOException {
+        this.options = List.of(options);
         start();
     }
 
     public void start() throws IOException {
-        List<String> command = List.of(
+        List<String> command = new ArrayList<>(List.of(
                 program.toString(),
                 "--bind",
                 "127.0.0.1",
@@ -27,7 +30,8 @@ public final class Redis implements Server, AutoCloseable {
                 "--save",
                 "",
                 "--requirepass",
-                PASSWORD);
+                PASSWORD));
+        command.addAll(options);
         process =
                 Child.start(command, Path.of("").toAbsolutePath(), Map.of()).awaitOutput("eady to accept connections");
     }

@@ -1,4 +1,5 @@
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.PipedInputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -66,6 +67,23 @@ public class Jdbc {
 
     public void queryTimeout() throws SQLException {
         execute(POSTGRES ? "select pg_sleep(60)" : "select * from (select sleep(60)) t where t.`sleep(60)` = 0", 1);
+    }
+
+    public void missingFile() throws SQLException {
+        execute("do $$ begin raise undefined_file; end $$", 0);
+    }
+
+    public void abortedUpload() throws SQLException {
+        try (Connection connection = hikari.getConnection();
+                PreparedStatement statement = connection.prepareStatement("select length(?)")) {
+            statement.setBinaryStream(1, new PipedInputStream(), 10);
+            statement.executeQuery();
+        }
+    }
+
+    /** The server answers this as it does {@code Statement.cancel}. */
+    public void cancel() throws SQLException {
+        execute("select pg_cancel_backend(pg_backend_pid()), pg_sleep(60)", 0);
     }
 
     public void wrongPassword() throws SQLException {

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** The agent's JSON report, laid out for people. */
 final class StatusTable {
+    /** A preset can have hundreds, which would scroll the breakers away. */
+    private static final int MOST_METHODS = 10;
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final JsonNode report;
@@ -61,7 +64,11 @@ final class StatusTable {
                     "rule " + text(rule, "name") + ": " + status + ", mode " + text(rule, "mode")
                             + (waiting ? "; no class that it matches has loaded yet" : ""));
             String verb = text(rule, "mode").equals("observe") ? "  observes " : "  protects ";
-            rule.path("methods").forEach(method -> line(out, verb + method.asText()));
+            JsonNode methods = rule.path("methods");
+            methods.valueStream().limit(MOST_METHODS).forEach(method -> line(out, verb + method.asText()));
+            if (methods.size() > MOST_METHODS) {
+                line(out, "  and " + (methods.size() - MOST_METHODS) + " more methods, which status --json lists");
+            }
             for (JsonNode fallback : rule.path("fallbacks")) {
                 line(
                         out,

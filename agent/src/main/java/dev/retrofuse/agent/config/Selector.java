@@ -22,6 +22,9 @@ public final class Selector implements Comparable<Selector> {
      */
     public final boolean mindsLocks;
 
+    /** Its methods are woven only to be left alone, so no report calls them protected. */
+    public final boolean cleansUp;
+
     private final int order;
     private final @Nullable Selector written;
 
@@ -30,7 +33,8 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = pattern;
         this.off = rule.mode == Mode.OFF;
         this.requires = rule.requires;
-        this.mindsLocks = rule.oncePer == null && !rule.cleanUp.contains(pattern);
+        this.cleansUp = rule.cleanUp.contains(pattern);
+        this.mindsLocks = rule.oncePer == null && !cleansUp;
         this.order = order;
         this.written = null;
     }
@@ -40,6 +44,7 @@ public final class Selector implements Comparable<Selector> {
         this.pattern = written.pattern.in(className);
         this.off = written.off;
         this.requires = written.requires;
+        this.cleansUp = written.cleansUp;
         this.mindsLocks = written.mindsLocks;
         this.order = written.order;
         this.written = written;
@@ -89,6 +94,7 @@ public final class Selector implements Comparable<Selector> {
         Selector other = (Selector) object;
         return order == other.order
                 && off == other.off
+                && cleansUp == other.cleansUp
                 && mindsLocks == other.mindsLocks
                 && rule.equals(other.rule)
                 && pattern.text.equals(other.pattern.text)

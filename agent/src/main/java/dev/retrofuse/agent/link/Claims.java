@@ -78,7 +78,9 @@ final class Claims implements Binding.Source {
             throws ReflectiveOperationException {
         Guard guard = requireNonNull(new Planner(rule, method, subject, true).plan());
         guard.coversEveryReceiver = coversEveryReceiver;
-        rule.status.protects(method);
+        if (selectors.stream().noneMatch(selector -> selector.cleansUp)) {
+            rule.status.protects(method);
+        }
         return guard;
     }
 

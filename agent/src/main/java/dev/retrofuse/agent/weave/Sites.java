@@ -85,7 +85,7 @@ final class Sites {
         Set<String> rules = new HashSet<>();
         for (Selector claim : claims) {
             RuleStatus status = linker.status(claim.rule);
-            if (status != null && !claim.off && rules.add(claim.rule)) {
+            if (status != null && !claim.off && !claim.cleansUp && rules.add(claim.rule)) {
                 status.protects(entry.method);
             }
         }

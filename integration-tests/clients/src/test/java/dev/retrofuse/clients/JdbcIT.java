@@ -2,14 +2,16 @@ package dev.retrofuse.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retrofuse.testing.Ports;
 import dev.retrofuse.testing.Server;
 import dev.retrofuse.testing.TcpProxy;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JdbcIT {
     private static final String PRESET = "jdbc";
-    private static final String REJECTION = "java.sql.SQLTransientConnectionException";
+    private static final String REJECTION = "java.sql.SQLNonTransientConnectionException";
 
     @ParameterizedTest(name = "{0} on JDK {1}")
     @CsvSource({
@@ -40,10 +42,43 @@ class JdbcIT {
             String name = "127.0.0.1:" + proxy.port() + "/" + database;
             countsOnceThroughEachPool(app, proxy.port(), name);
             judgesByWhatWentWrong(app, proxy.port());
+            if (isPostgres) {
+                app.assertCounts("missingFile", proxy.port(), PRESET, Counts.successful(1));
+                app.assertCounts("abortedUpload", proxy.port(), PRESET, Counts.successful(1));
+                app.assertCounts("cancel", proxy.port(), PRESET, Counts.ignored(1));
+            }
             letsATransactionEnd(app, proxy.port(), name);
             assertThat(app.status().problems()).isEmpty();
             keepsCallersOutOfAPoolThatAFrozenDatabaseHasUsedUp(app, proxy, name);
             app.assertNoCredentialShows();
+        }
+    }
+
+    @Test
+    void suitsADriverAndAPoolThatItDoesNotName() throws Exception {
+        try (App app = App.of("jdbc/Unnamed.java")
+                .libraries(
+                        "com.h2database:h2:2.5.252",
+                        "org.mybatis:mybatis:3.5.16",
+                        "org.springframework:spring-jdbc:6.2.19")
+                .options("-Dh2.bindAddress=127.0.0.1")
+                .start()) {
+            app.configure("protect: [preset: jdbc]");
+            int port = Ports.unused();
+            String name = "127.0.0.1:" + port + "/mem";
+            assertThat(app.assertCounts("borrow", port, "jdbc[pool of " + name + "]", Counts.successful(1)))
+                    .matches(Outcome::succeeded);
+            app.assertCounts("bySpring", port, "jdbc[" + name + "]", Counts.successful(1));
+
+            app.operate("jdbc[" + name + "]", "forceOpen");
+            assertThat(app.call("bySpring", port))
+                    .matches(call -> call.rejectedWith("org.springframework.dao.DataAccessResourceFailureException"));
+            app.operate("jdbc[" + name + "]", "reset");
+
+            app.call("stopServer", port);
+            for (int i = 0; i < 2; i++) {
+                app.assertCounts("again", port, "jdbc[" + name + "]", Counts.failed(1));
+            }
         }
     }
 

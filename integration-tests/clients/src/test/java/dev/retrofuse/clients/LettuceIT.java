@@ -3,9 +3,14 @@ package dev.retrofuse.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.testing.Ports;
+import dev.retrofuse.testing.Redis;
 import dev.retrofuse.testing.Server;
 import dev.retrofuse.testing.TcpProxy;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -36,6 +41,36 @@ class LettuceIT {
             assertThat(app.status().problems()).isEmpty();
             app.assertNoCredentialShows();
         }
+    }
+
+    @Test
+    void aNodeThatSendsACommandOnHasAnswered(@TempDir Path folder) throws Exception {
+        int bus = Ports.unused();
+        try (Redis first = clusterNode(folder, Ports.unused());
+                Redis second = clusterNode(folder, bus);
+                App app = App.of("lettuce/Cluster.java")
+                        .libraries("io.lettuce:lettuce-core:6.2.7.RELEASE")
+                        .options("-Dsecond=" + second.port, "-Dbus=" + bus)
+                        .start()) {
+            assertThat(app.call("start", first.port)).matches(Outcome::succeeded);
+            Verdicts verdicts = new Verdicts(app, PRESET);
+
+            verdicts.counts("get", first.port, Counts.successful(2));
+            verdicts.fails("timeOutOnTheSecond", first.port, "timed out", new Counts(1, 1, 0, 0));
+
+            assertThat(app.status().counts(PRESET + "[127.0.0.1:" + first.port + "]"))
+                    .isEqualTo(Counts.successful(2));
+        }
+    }
+
+    private static Redis clusterNode(Path folder, int bus) throws IOException {
+        return new Redis(
+                "--cluster-enabled",
+                "yes",
+                "--cluster-port",
+                "" + bus,
+                "--cluster-config-file",
+                folder.resolve(bus + ".conf").toString());
     }
 
     private static void leavesSlowCallsAloneOnAuto(App app, int port) throws Exception {

@@ -12,7 +12,6 @@ import dev.retrofuse.agent.guard.call.Outcome;
 import dev.retrofuse.agent.guard.call.Pipeline;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,26 +31,23 @@ public final class LettuceAdapter implements AsyncAdapter {
     @Override
     public Outcome present(Call call, Pipeline pipeline) {
         Object command = call.arguments[0];
-        Object audible = commands.audiblePart(command);
-        if (command == null || audible == null) {
+        LettuceCommands.Watch watch = commands.watch(command);
+        if (command == null || watch == null) {
             return unguarded(call);
         }
-        CompletableFuture<@Nullable Object> end = commands.endOf(audible);
-        END.set(call, end);
+        END.set(call, watch.end);
         Pending<Outcome> running = call.run(pipeline);
         Outcome atOnce = running.now();
         if (atOnce != null && atOnce.isSynchronous()) {
             return atOnce;
         }
         call.whenEnded(running, outcome -> {
-            if (!outcome.isValue() && !end.isDone()) {
+            if (!outcome.isValue() && !watch.end.isDone()) {
                 Throwable error = call.exceptionOf(outcome);
                 Exemption.asApp(() -> commands.fail(command, error));
             }
         });
-        if (!(audible instanceof Future)) {
-            watchForCancellation(call, audible, end);
-        }
+        keepLooking(call, watch);
         return Outcome.of(Outcome.Kind.SUCCESS, command);
     }
 
@@ -80,16 +76,12 @@ public final class LettuceAdapter implements AsyncAdapter {
         }
     }
 
-    /** A reactive command that is cancelled while it waits for a connection is dropped, and no listener is told. */
-    private void watchForCancellation(Call call, Object command, CompletableFuture<@Nullable Object> end) {
-        if (end.isDone()) {
-            return;
+    private static void keepLooking(Call call, LettuceCommands.Watch watch) {
+        if (watch.mayEndUnheard()) {
+            call.method.scheduler.schedule(LOOK_AGAIN_NANOS, () -> {
+                watch.look();
+                keepLooking(call, watch);
+            });
         }
-        call.method.scheduler.schedule(LOOK_AGAIN_NANOS, () -> {
-            if (commands.isCancelled(command)) {
-                end.cancel(false);
-            }
-            watchForCancellation(call, command, end);
-        });
     }
 }

@@ -1,10 +1,14 @@
 package dev.retrofuse.agent.guard.async;
 
+import dev.retrofuse.agent.jvm.Internals;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,8 @@ final class LettuceCommands {
     private final Method getError;
     private final Method isCancelled;
     private final Method completeExceptionally;
+    private final Class<?> clusterCommand;
+    private final MethodHandle redirections;
     private final Constructor<? extends Throwable> errorReply;
 
     LettuceCommands(Class<?> command) throws ReflectiveOperationException {
@@ -29,42 +35,37 @@ final class LettuceCommands {
         getError = getOutput.getReturnType().getMethod("getError");
         isCancelled = command.getMethod("isCancelled");
         completeExceptionally = command.getMethod("completeExceptionally", Throwable.class);
+        clusterCommand = Class.forName("io.lettuce.core.cluster.ClusterCommand", false, loader);
+        redirections = Internals.lookup()
+                .findGetter(clusterCommand, "redirections", int.class)
+                .asType(MethodType.methodType(int.class, Object.class));
         errorReply = Class.forName("io.lettuce.core.RedisCommandExecutionException", false, loader)
                 .asSubclass(Throwable.class)
                 .getConstructor(String.class);
     }
 
     /**
-     * A command is a nest of wrappers, each of which passes its end inwards. This is the innermost that takes a
-     * listener, or null if none does.
+     * Must be asked before the command is sent, since a reactive one forgets a listener that comes after its end.
+     *
+     * @return null for a command that takes no listener
      */
     @Nullable
-    Object audiblePart(@Nullable Object command) {
-        Object found = null;
+    Watch watch(@Nullable Object command) {
+        Object audible = null;
+        Object inCluster = null;
+        // A command is a nest of wrappers, each of which passes its end inwards.
         for (Object part = command; part != null; ) {
-            found = onComplete.getDeclaringClass().isInstance(part) ? part : found;
+            audible = onComplete.getDeclaringClass().isInstance(part) ? part : audible;
+            inCluster = clusterCommand.isInstance(part) ? part : inCluster;
             part = getDelegate.getDeclaringClass().isInstance(part) ? call(getDelegate, part) : null;
         }
-        return found;
-    }
-
-    /** Must be asked before the command is sent, since a reactive one forgets a listener that comes after its end. */
-    CompletableFuture<@Nullable Object> endOf(Object audible) {
-        CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
-        BiConsumer<@Nullable Object, @Nullable Throwable> listener = (value, thrown) -> {
-            Throwable error = thrown == null ? errorReplyTo(audible) : isSyncTimeout(thrown) ? timeout() : thrown;
-            if (error == null) {
-                end.complete(value);
-            } else {
-                end.completeExceptionally(error);
-            }
-        };
+        if (audible == null) {
+            return null;
+        }
+        Watch watch = new Watch(audible, inCluster);
+        BiConsumer<@Nullable Object, @Nullable Throwable> listener = watch::hear;
         call(onComplete, audible, listener);
-        return end;
-    }
-
-    boolean isCancelled(Object command) {
-        return Boolean.TRUE.equals(call(isCancelled, command));
+        return watch;
     }
 
     void fail(Object command, Throwable error) {
@@ -98,6 +99,54 @@ final class LettuceCommands {
             return method.invoke(receiver, arguments);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot call " + method, e);
+        }
+    }
+
+    /** One command's stay at one server. */
+    final class Watch {
+        final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
+
+        private final Object command;
+        private final @Nullable Object inCluster;
+        private final int redirectionsBefore;
+
+        Watch(Object command, @Nullable Object inCluster) {
+            this.command = command;
+            this.inCluster = inCluster;
+            this.redirectionsBefore = redirectionsSoFar();
+        }
+
+        /**
+         * No listener is told when a cluster's node sends a command on to another, nor when a reactive one is cancelled
+         * while it waits for a connection.
+         */
+        boolean mayEndUnheard() {
+            return !end.isDone() && (inCluster != null || !(command instanceof Future));
+        }
+
+        void look() {
+            if (redirectionsSoFar() != redirectionsBefore) {
+                end.complete(null);
+            } else if (Boolean.TRUE.equals(call(isCancelled, command)) && !(command instanceof Future)) {
+                end.cancel(false);
+            }
+        }
+
+        private void hear(@Nullable Object value, @Nullable Throwable thrown) {
+            Throwable error = thrown == null ? errorReplyTo(command) : isSyncTimeout(thrown) ? timeout() : thrown;
+            if (error == null || redirectionsSoFar() != redirectionsBefore) {
+                end.complete(value);
+            } else {
+                end.completeExceptionally(error);
+            }
+        }
+
+        private int redirectionsSoFar() {
+            try {
+                return inCluster == null ? 0 : (int) redirections.invokeExact(inCluster);
+            } catch (Throwable e) {
+                throw new IllegalStateException("cannot read a cluster command", e);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,16 @@ final class JdbcDatabase {
     /** JDBC has no way to ask a data source, so these are the names that drivers and pools use. */
     private static final List<String> URLS = Arrays.asList("jdbcUrl", "url", "getURL");
 
-    private static final List<String> POOL_SIZES =
-            Arrays.asList("maximumPoolSize", "maxPoolSize", "maxTotal", "maxActive");
+    private static final Pattern POOL_SIZE =
+            Pattern.compile("(?i)(pool)?max(imum)?(pool|active|total|connections|size).*");
+
+    private static final ClassValue<Boolean> IS_POOL = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return Property.namesIn(type).stream()
+                    .anyMatch(name -> POOL_SIZE.matcher(name).matches());
+        }
+    };
 
     /** A thread runs statement after statement on one connection, and a driver may build its metadata each time. */
     private static final ThreadLocal<Known> LAST = new ThreadLocal<>();
@@ -74,9 +83,7 @@ final class JdbcDatabase {
                     Property.named(name).isIn(source) ? Property.named(name).read(source) : null;
             String database = url instanceof String ? JdbcUrl.database((String) url) : null;
             if (database != null) {
-                boolean isPool = POOL_SIZES.stream()
-                        .anyMatch(size -> Property.named(size).isIn(source));
-                return isPool ? "pool of " + database : database;
+                return IS_POOL.get(source.getClass()) ? "pool of " + database : database;
             }
         }
         return null;
