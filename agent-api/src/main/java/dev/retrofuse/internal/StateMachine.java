@@ -41,10 +41,12 @@ public final class StateMachine implements Circuit {
         this.state = new Closed(this);
     }
 
-    /** A machine for one key of the parent: its settings, its slow-call deadlines, and its forcing. */
-    public StateMachine(String name, StateMachine parent, Consumer<Transition> listener) {
-        this(name, parent.settings, parent.clock, listener);
-        slowCalls = parent.slowCalls;
+    /** A machine for one key of the parent. It has the parent's forcing, and its slow-call deadlines if they fit. */
+    public StateMachine(String name, StateMachine parent, Settings settings, Consumer<Transition> listener) {
+        this(name, settings, parent.clock, listener);
+        if (Objects.equals(settings.slowCall, parent.settings.slowCall)) {
+            slowCalls = parent.slowCalls;
+        }
         if (parent.isForced()) {
             state = new Forced(this, parent.state.kind());
         }
@@ -182,9 +184,13 @@ public final class StateMachine implements Circuit {
         reconfigure(next, Objects.equals(settings.slowCall, next.slowCall) ? slowCalls : slowCalls(clock, next));
     }
 
-    /** Takes the settings that the parent has now. */
-    public void follow(StateMachine parent) {
-        reconfigure(parent.settings, parent.slowCalls);
+    /** Takes the settings that the parent now has for this key. */
+    public void follow(StateMachine parent, Settings next) {
+        if (Objects.equals(next.slowCall, parent.settings.slowCall)) {
+            reconfigure(next, parent.slowCalls);
+        } else {
+            reconfigure(next);
+        }
     }
 
     /**

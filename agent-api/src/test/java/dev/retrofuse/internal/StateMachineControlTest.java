@@ -73,14 +73,14 @@ class StateMachineControlTest {
     @Test
     void aKeyStartsWithItsParentsForcingAndFollowsItsSettings() {
         breaker.forceOpen();
-        StateMachine key = new StateMachine("pricing[eu]", breaker, transition -> {});
+        StateMachine key = new StateMachine("pricing[eu]", breaker, breaker.settings(), transition -> {});
         assertThat(key.state()).isEqualTo(OPEN);
 
         settings.threshold = 1;
         settings.slowCall = ofSeconds(1);
         reload();
         key.reset();
-        key.follow(breaker);
+        key.follow(breaker, breaker.settings());
         key.admit();
         clock.advance(ofSeconds(1));
 

@@ -109,7 +109,7 @@ final class Agent implements Weaver.Linker {
             return;
         }
         try {
-            Config config = watcher.readNow().parse();
+            Config config = watcher.load();
             asAgent(() -> apply(config));
             registry.setLastReloadError(null);
             Log.info("reloaded " + count(config) + " from " + registry.configPath());
@@ -127,6 +127,7 @@ final class Agent implements Weaver.Linker {
     }
 
     private Config apply(Config config) {
+        config.warnings.forEach(Log::warn);
         rules.apply(config);
         hookSockets(config);
         weaver.apply(Selector.allOf(config.rules));

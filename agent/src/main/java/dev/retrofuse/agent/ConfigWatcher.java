@@ -1,5 +1,8 @@
 package dev.retrofuse.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.ConfigException;
 import dev.retrofuse.agent.config.ConfigFile;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
@@ -7,9 +10,10 @@ import dev.retrofuse.agent.jvm.LastingLoop;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a changed config file by reading it. File system events would miss a symlink swapped further up the path and
+ * Notices a changed config by reading its files. File system events would miss a symlink swapped further up the path and
  * most network mounts, and timestamps can be preserved. A change counts once the content has stood still for a while,
  * so a file that is being written is left alone.
  */
@@ -21,8 +25,8 @@ final class ConfigWatcher {
     private final Runnable reload;
     private final Thread thread;
 
-    /** What the agent last read: a file, or the reason why there was none. */
-    private volatile Object handled = "";
+    /** What the agent last read. */
+    private volatile @Nullable ConfigFile handled;
 
     private volatile boolean stopped;
 
@@ -45,32 +49,26 @@ final class ConfigWatcher {
         thread.interrupt();
     }
 
-    ConfigFile readNow() throws ConfigException {
-        Object content = handled instanceof ConfigFile && ((ConfigFile) handled).isBuiltIn() ? handled : look();
-        handled = content;
-        if (content instanceof ConfigFile) {
-            return (ConfigFile) content;
-        }
-        throw new ConfigException(content.toString());
-    }
-
-    private Object look() {
+    /** From now on it watches the files that this has read, also if they are wrong. */
+    Config load() throws ConfigException {
+        ConfigFile last = requireNonNull(handled);
+        ConfigFile file = last.isBuiltIn() ? last : ConfigFile.read(path);
         try {
-            return ConfigFile.read(path);
-        } catch (ConfigException unreadable) {
-            return String.valueOf(unreadable.getMessage());
+            return file.parse();
+        } finally {
+            handled = file;
         }
     }
 
     private void watch() {
-        Object previous = handled;
+        ConfigFile previous = handled;
         int unchanged = 0;
         while (!stopped) {
             try {
                 Thread.sleep(POLL_MILLIS);
                 // This thread is always there. In an idle app, no call or alarm would do it.
                 Orphans.releaseAll();
-                Object content = look();
+                ConfigFile content = requireNonNull(handled).readAgain();
                 unchanged = content.equals(previous) ? unchanged + 1 : 0;
                 previous = content;
                 if (unchanged >= POLLS_UNCHANGED && !content.equals(handled)) {

@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -53,6 +54,46 @@ class KeyedBreakersIT {
         assertThat(summary("hosts[well]")).isEqualTo("CLOSED 3 ok");
         assertThat(summary("hosts")).isEqualTo("CLOSED 1 ok");
         assertThat(summary("KeyedBreakersIT.get.fallback-1[sick]")).isEqualTo("CLOSED 3 ok");
+    }
+
+    String tuned(String key, Callable<String> work) throws Exception {
+        return work.call();
+    }
+
+    @Test
+    @Given("""
+            protect:
+              - name: tuned
+                method: TEST#tuned
+                key: args[0]
+                breaker:
+                  threshold: 2
+                  keys:
+                    "*.partner.example": {threshold: 1, slow-call: 10ms}
+                    narrow: {max-concurrent: 1, max-wait: 1ms}
+                    learning: {auto: true}
+                fallbacks: [value: refused]
+            """)
+    void aKeyThatMatchesAPatternHasItsSettings() throws Exception {
+        Callable<String> fails = () -> {
+            throw new IOException("down");
+        };
+        for (int i = 0; i < 3; i++) {
+            tuned("other", fails);
+            tuned("learning", fails);
+        }
+        String slow = "eu.partner.example:443";
+        tuned(slow, () -> await().until(() -> summary("tuned[" + slow + "]"), "OPEN 1 failed"::equals));
+        String second = tuned("narrow", () -> {
+            FutureTask<String> other = new FutureTask<>(() -> tuned("narrow", () -> "ran"));
+            new Thread(other).start();
+            return other.get();
+        });
+
+        assertThat(summary("tuned[other]")).isEqualTo("OPEN 2 failed 1 rejected");
+        assertThat(summary("tuned[learning]")).isEqualTo("CLOSED 3 failed");
+        assertThat(summary("tuned[" + slow + "]")).isEqualTo("OPEN 1 failed");
+        assertThat(second).isEqualTo("refused");
     }
 
     String mirror() {

@@ -79,6 +79,11 @@ final class AppCheck {
         Thread.currentThread().setContextClassLoader(app.loader());
         try {
             matches.forEach(this::link);
+            for (Selector ofOneType : matching.ofAnnotatedTypes()) {
+                if (!ofOneType.off) {
+                    linkAbstractMethods(ofOneType);
+                }
+            }
             for (Selector selector : selectors) {
                 if (!selector.off && !matched.contains(selector) && matching.fitsLibrary(app.loader(), selector)) {
                     explainUnmatched(selector);
@@ -180,12 +185,27 @@ final class AppCheck {
         if (rule.effective.containsKey("preset") && !findings.methods.isEmpty()) {
             return;
         }
-        if (classNames.stream().noneMatch(type::matches)) {
+        if (selector.annotation != null && classNames.stream().anyMatch(type::matches)) {
+            explainUnmatchedAnnotation(selector, rule);
+        } else if (classNames.stream().noneMatch(type::matches)) {
             if (!rule.optional) {
                 findings.errors.add("the app has no class " + type + nearestClass(type.text));
             }
         } else if (!linkAbstractMethods(selector) && findings.misfits.isEmpty()) {
             findings.misfits.add(selector.pattern + " matches no method, or none that an earlier rule leaves to it");
+        }
+    }
+
+    private void explainUnmatchedAnnotation(Selector selector, RuleSpec rule) {
+        String annotation = requireNonNull(selector.annotation);
+        Findings findings = findingsOf(selector.rule);
+        if (findings.methods.isEmpty() && !rule.optional) {
+            boolean isKnown =
+                    classNames.stream().map(NamePattern::dotted).anyMatch(NamePattern.dotted(annotation)::equals);
+            findings.errors.add("no method that is left to it has the annotation " + annotation
+                    + (isKnown
+                            ? "; one that is retained only in the source cannot be seen"
+                            : nearestClass(annotation)));
         }
     }
 
@@ -198,7 +218,9 @@ final class AppCheck {
                     .anyMatch(type -> named.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers()));
             for (Method method : implemented ? new Method[0] : publicMethods(named)) {
                 if (Modifier.isAbstract(method.getModifiers())
-                        && selector.pattern.matches(method.getName(), Arrays.asList(method.getParameterTypes()))) {
+                        && (selector.annotation == null
+                                ? selector.pattern.matches(method.getName(), Arrays.asList(method.getParameterTypes()))
+                                : matching.wants(app.loader(), selector, method))) {
                     WovenMethod declared = new WovenMethod(
                             app.loader(),
                             method.getDeclaringClass().getName(),
@@ -283,7 +305,7 @@ final class AppCheck {
     }
 
     private static boolean covers(Selector selector, Class<?> type) {
-        return ClassFiles.isA(type, selector.pattern.type::matches);
+        return selector.covers(pattern -> ClassFiles.isA(type, pattern::matches));
     }
 
     private static String whyUnloadable(LinkageError error) {

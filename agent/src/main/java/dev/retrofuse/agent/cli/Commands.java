@@ -72,6 +72,7 @@ public final class Commands {
                     List<Path> appPaths)
             throws ConfigException, CommandFailure, IOException {
         Config config = ConfigFile.named(file).parse();
+        config.warnings.forEach(err::println);
         String settings = SettingsYaml.of(config);
         if (appPaths == null) {
             out.printf("%s", settings);

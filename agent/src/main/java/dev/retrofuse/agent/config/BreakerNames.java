@@ -2,103 +2,109 @@ package dev.retrofuse.agent.config;
 
 import static dev.retrofuse.agent.config.error.Messages.quote;
 
+import dev.retrofuse.agent.config.BreakerSpec.Kind;
 import dev.retrofuse.agent.config.error.Errors;
-import dev.retrofuse.agent.config.error.Location;
+import dev.retrofuse.agent.config.error.Messages;
 import dev.retrofuse.agent.config.error.Spelling;
-import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.read.Setting;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 
-/** Ties each rule and fallback to its breaker, makes the default ones, and finds the names that clash. */
+/** Ties each rule and fallback to its breaker, makes their own ones, and finds the names that clash. */
 final class BreakerNames {
     private static final String AUTO = "auto";
 
+    final List<String> warnings = new ArrayList<>();
+
     private final Errors errors;
-    private final Map<String, BreakerSpec> declared = new LinkedHashMap<>();
-    private final Map<String, BreakerSpec> defaults = new LinkedHashMap<>();
-    private final Map<String, RuleSpec> rules = new HashMap<>();
+    private final BreakerDefaults defaults;
+    private final Map<String, Section> declared = new LinkedHashMap<>();
+    private final Map<String, BreakerSpec> own = new LinkedHashMap<>();
     private final Map<String, RuleSpec> firstUser = new HashMap<>();
     private boolean autoIsDeclared;
 
-    BreakerNames(Errors errors) {
+    BreakerNames(List<Section> defaults, Errors errors) {
+        this.defaults = new BreakerDefaults(defaults);
         this.errors = errors;
     }
 
-    void declare(BreakerSpec breaker, Location location) {
-        if (breaker.name.isEmpty() || declared.putIfAbsent(breaker.name, breaker) != null) {
-            errors.add(location, "breakers: each breaker needs a name of its own");
+    /** Takes one file's {@code breakers}. Each replaces any of the same name from an earlier file. */
+    Node declare(Node breakers, Section file) {
+        Set<String> inThisFile = new HashSet<>();
+        for (Node.Entry entry : breakers.entries()) {
+            String name = entry.key.trim();
+            Section section = file.parse(entry.key, entry.value, node -> file.child(node, BreakerKeys.SETTINGS));
+            if (name.isEmpty() || !inThisFile.add(name)) {
+                errors.add(entry.location, "breakers: each breaker needs a name of its own");
+            } else if (section != null) {
+                declared.put(name, section);
+                autoIsDeclared |= name.equalsIgnoreCase(AUTO);
+            }
         }
-        autoIsDeclared |= breaker.name.equalsIgnoreCase(AUTO);
+        return breakers;
     }
 
-    /**
-     * The breaker that a rule or a fallback uses. With {@code breaker: auto} that is its own, as with no such key. All
-     * breakers must have been declared by now.
-     */
-    String nameFor(Section user, Setting<String> setting, String ownName) {
-        String name = asksForAuto(user, setting) ? ownName : user.getOrDefault(setting, ownName);
+    /** The breaker that a rule or a fallback uses: its own, unless it names another. All must have been declared by now. */
+    String nameFor(Section user, Setting<Node> setting, String ownName) {
+        String written = namesAnother(user, setting) ? user.read(setting, Node::text) : null;
+        String name = written != null ? written : ownName;
         user.effective.put(setting.name, name);
         return name;
     }
 
-    void assign(RuleSpec rule) {
-        if (rule.name.isEmpty()) {
-            return;
+    /** The declared breakers, and then the own ones of these rules and their fallbacks. */
+    List<BreakerSpec> breakersFor(List<RuleSpec> rules) {
+        Set<String> used = new HashSet<>();
+        Set<String> keyed = new HashSet<>();
+        for (RuleSpec rule : rules) {
+            used.addAll(rule.breakerNames());
+            keyed.addAll(rule.key.isEmpty() ? Collections.emptyList() : rule.breakerNames());
         }
-        RuleSpec namesake = rules.putIfAbsent(rule.name, rule);
-        if (namesake != null) {
-            errors.add(
-                    rule.section.locationOf(RuleKeys.NAME),
-                    "the rule on line " + namesake.section.location.line + " is also named " + quote(rule.name)
-                            + "; give each its own \"name\"");
-            return;
-        }
-        use(
-                rule,
-                rule.section,
-                RuleKeys.BREAKER,
-                rule.breaker,
-                auto -> BreakerSpec.defaultPrimary(rule.breaker, auto, rule.section));
+        List<BreakerSpec> all = new ArrayList<>();
+        declared.forEach((name, section) -> {
+            all.add(defaults.breaker(name, "", Kind.DECLARED, section, keyed.contains(name)));
+            if (!used.contains(name)) {
+                warnIfNamedLikeAKey(name, section);
+            } else if (!keyed.contains(name) && section.has(BreakerKeys.KEYS)) {
+                warn(section, "\"keys\" has no effect, since no rule that uses " + quote(name) + " has a \"key\"");
+            }
+        });
+        rules.forEach(this::assign);
+        all.addAll(own.values());
+        return all;
+    }
+
+    private void assign(RuleSpec rule) {
+        use(rule, rule.section, RuleKeys.BREAKER, rule.breaker, "");
         for (FallbackSpec entry : rule.fallbacks) {
-            MethodName method = entry.method;
-            if (method != null) {
-                use(
-                        rule,
-                        entry.section,
-                        FallbackSpec.BREAKER,
-                        entry.breaker,
-                        auto -> BreakerSpec.defaultFallback(entry.breaker, method.text, auto, entry.section));
+            if (entry.method != null) {
+                use(rule, entry.section, FallbackSpec.BREAKER, entry.breaker, entry.method.text);
             }
         }
     }
 
-    List<BreakerSpec> all() {
-        List<BreakerSpec> all = new ArrayList<>(declared.values());
-        all.addAll(defaults.values());
-        return all;
+    private boolean namesAnother(Section user, Setting<Node> setting) {
+        Node value = user.node(setting);
+        return value != null && !value.isMapping() && (autoIsDeclared || !value.isWord(AUTO));
     }
 
-    private boolean asksForAuto(Section user, Setting<String> setting) {
-        return !autoIsDeclared && user.says(setting, AUTO);
-    }
-
-    private void use(
-            RuleSpec rule, Section user, Setting<String> setting, String name, Function<Boolean, BreakerSpec> own) {
-        boolean auto = asksForAuto(user, setting);
-        if (auto || !user.has(setting)) {
-            if (declared.containsKey(name) || defaults.putIfAbsent(name, own.apply(auto)) != null) {
-                errors.add(
-                        user.location,
-                        "this gets " + (auto ? "an auto" : "a default") + " breaker named " + quote(name)
-                                + ", but that name is taken; " + (auto ? "write " : "add ")
-                                + quote("breaker: " + name) + " to use a declared one, or rename it");
+    /** @param fallbackMethod empty for the rule itself */
+    private void use(RuleSpec rule, Section user, Setting<Node> setting, String name, String fallbackMethod) {
+        if (!namesAnother(user, setting)) {
+            Section settings = user.child(ownSettings(user, setting), BreakerKeys.SETTINGS);
+            settings.needs(BreakerKeys.KEYS, !rule.key.isEmpty(), "a \"key\" on the rule");
+            Kind kind = fallbackMethod.isEmpty() ? Kind.OF_RULE : Kind.OF_FALLBACK;
+            BreakerSpec breaker = defaults.breaker(name, fallbackMethod, kind, settings, !rule.key.isEmpty());
+            if (declared.containsKey(name) || own.putIfAbsent(name, breaker) != null) {
+                refuseTakenName(user, setting, name);
             }
             return;
         }
@@ -113,6 +119,38 @@ final class BreakerNames {
                     "observing and enforcing rules cannot share " + quote(name) + "; rule " + quote(other.name)
                             + " has mode " + other.mode);
         }
+    }
+
+    private static Node ownSettings(Section user, Setting<Node> setting) {
+        Node written = user.node(setting);
+        if (written != null && written.isMapping()) {
+            return written;
+        }
+        Node none = Node.scalar(user.locationOf(setting), "", false);
+        return written == null ? none : none.with(BreakerKeys.AUTO.name, "true");
+    }
+
+    private void refuseTakenName(Section user, Setting<Node> setting, String name) {
+        String kind = user.says(setting, AUTO) ? "an auto" : user.has(setting) ? "its own" : "a default";
+        errors.add(
+                user.location,
+                "this gets " + kind + " breaker named " + quote(name) + ", but that name is taken; "
+                        + (user.has(setting) ? "write " : "add ") + quote("breaker: " + name)
+                        + " to use a declared one, or rename it");
+    }
+
+    private void warnIfNamedLikeAKey(String name, Section section) {
+        int bracket = name.indexOf('[');
+        if (bracket > 0 && name.endsWith("]")) {
+            warn(
+                    section,
+                    "breaker " + quote(name) + " has no effect on that key; give " + quote(name.substring(0, bracket))
+                            + " keys: {" + quote(name.substring(bracket + 1, name.length() - 1)) + ": {...}}");
+        }
+    }
+
+    private void warn(Section section, String warning) {
+        warnings.add(Messages.visible(section.location + ": warning: " + warning));
     }
 
     private String suggestionFor(String name) {

@@ -1,86 +1,46 @@
 package dev.retrofuse.agent.config;
 
+import static dev.retrofuse.agent.config.BreakerKeys.AUTO;
+import static dev.retrofuse.agent.config.BreakerKeys.FAILURE_RATE;
+import static dev.retrofuse.agent.config.BreakerKeys.FOR_A_KEY;
+import static dev.retrofuse.agent.config.BreakerKeys.KEYS;
+import static dev.retrofuse.agent.config.BreakerKeys.MAX_CONCURRENT;
+import static dev.retrofuse.agent.config.BreakerKeys.MAX_KEYS;
+import static dev.retrofuse.agent.config.BreakerKeys.MAX_RESET_TIMEOUT;
+import static dev.retrofuse.agent.config.BreakerKeys.MAX_WAIT;
+import static dev.retrofuse.agent.config.BreakerKeys.MINIMUM_CALLS;
+import static dev.retrofuse.agent.config.BreakerKeys.PROBE_TIMEOUT;
+import static dev.retrofuse.agent.config.BreakerKeys.RATE_LIMIT;
+import static dev.retrofuse.agent.config.BreakerKeys.RESET_TIMEOUT;
+import static dev.retrofuse.agent.config.BreakerKeys.SLOW_CALL;
+import static dev.retrofuse.agent.config.BreakerKeys.SUCCESS_THRESHOLD;
+import static dev.retrofuse.agent.config.BreakerKeys.THRESHOLD;
+import static dev.retrofuse.agent.config.BreakerKeys.TRIP_SETTINGS;
+import static dev.retrofuse.agent.config.BreakerKeys.WINDOW;
 import static dev.retrofuse.agent.config.error.Messages.quote;
-import static dev.retrofuse.agent.config.read.Scalars.COUNT;
-import static dev.retrofuse.agent.config.read.Scalars.DURATION;
-import static dev.retrofuse.agent.config.read.Scalars.FLAG;
-import static dev.retrofuse.agent.config.read.Scalars.PERCENT;
-import static dev.retrofuse.agent.config.read.Scalars.POSITIVE_DURATION;
-import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.expr.KeyPattern;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.read.Setting;
-import dev.retrofuse.agent.config.read.SettingGroup;
-import dev.retrofuse.agent.config.read.ValueType;
 import dev.retrofuse.agent.config.syntax.Node;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A breaker: declared under {@code breakers}, or the default one of a rule or a fallback. Null means off. */
+/** A breaker: declared under {@code breakers}, or the own one of a rule or a fallback. Null means off. */
 public final class BreakerSpec {
-    private static final Pattern CALLS = Pattern.compile("(\\d++)\\h*+(calls?)?", Pattern.CASE_INSENSITIVE);
-    private static final Pattern RATE = Pattern.compile("(\\d++)\\h*+(?:/|per )\\h*+(.+)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern CALLS =
+            Pattern.compile("(" + Scalars.WHOLE_NUMBER + ")\\h*+(calls?)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern RATE =
+            Pattern.compile("(" + Scalars.WHOLE_NUMBER + ")\\h*+(?:/|per )\\h*+(.+)", Pattern.CASE_INSENSITIVE);
     private static final int MAX_WINDOW_CALLS = 1_000_000;
-
-    static final SettingGroup SETTINGS =
-            new SettingGroup("breaker", "in a breaker", "A circuit breaker and its limits.");
-
-    private static final Setting<Boolean> AUTO = SETTINGS.optional(
-            "auto",
-            FLAG,
-            "Makes it learn what is healthy, and decide by itself when to open and close. Its limits still apply.");
-    private static final Setting<Integer> THRESHOLD = SETTINGS.withDefault(
-            "threshold", COUNT, "5", "Consecutive failures that open it. With failure-rate it is off unless set.");
-    private static final Setting<Duration> RESET_TIMEOUT =
-            SETTINGS.withDefault("reset-timeout", DURATION, "60s", "How long it stays open before a probe.");
-    private static final Setting<Integer> SUCCESS_THRESHOLD =
-            SETTINGS.withDefault("success-threshold", COUNT, "1", "Consecutive good probes that close it.");
-    private static final Setting<Duration> PROBE_TIMEOUT =
-            SETTINGS.withDefault("probe-timeout", POSITIVE_DURATION, "60s", "How long a probe keeps other probes out.");
-    private static final Setting<Integer> MAX_KEYS =
-            SETTINGS.withDefault("max-keys", COUNT, "1000", "The most keys that get a breaker of their own.");
-    private static final Setting<Double> FAILURE_RATE = SETTINGS.optional(
-            "failure-rate",
-            PERCENT.map(BreakerSpec::atLeastOnePercent),
-            "The share of failures in the window that opens it, such as 50%.");
-    private static final Setting<Window> WINDOW = SETTINGS.withDefault(
-            "window",
-            ValueType.of("string", Window::new),
-            "100 calls",
-            "What failure-rate is judged over: a number of calls, such as 100 calls, or a duration.");
-    private static final Setting<Integer> MINIMUM_CALLS = SETTINGS.withDefault(
-            "minimum-calls", COUNT, "20", "How many calls the window must hold before failure-rate is judged.");
-    private static final Setting<Duration> SLOW_CALL = SETTINGS.optional(
-            "slow-call",
-            POSITIVE_DURATION,
-            "A call still running after this long is a failure at that moment. Its result still reaches its caller.");
-    private static final Setting<Duration> MAX_RESET_TIMEOUT = SETTINGS.optional(
-            "max-reset-timeout", POSITIVE_DURATION, "Makes each failed probe double the time open, up to this.");
-    private static final Setting<Integer> MAX_CONCURRENT =
-            SETTINGS.optional("max-concurrent", COUNT, "The most calls that may run at once.");
-    private static final Setting<Rate> RATE_LIMIT = SETTINGS.optional(
-            "rate-limit", ValueType.of("string", Rate::new), "The most calls in a period, such as 100/s or 20/5m.");
-    private static final Setting<Duration> MAX_WAIT = SETTINGS.withDefault(
-            "max-wait", DURATION, "0s", "How long a call may queue for max-concurrent and rate-limit.");
-
-    /** The settings that say when it opens and closes, which auto decides by itself. */
-    private static final List<Setting<?>> TRIP_SETTINGS = Arrays.asList(
-            THRESHOLD,
-            FAILURE_RATE,
-            WINDOW,
-            MINIMUM_CALLS,
-            SLOW_CALL,
-            RESET_TIMEOUT,
-            MAX_RESET_TIMEOUT,
-            SUCCESS_THRESHOLD,
-            PROBE_TIMEOUT);
 
     public final String name;
 
@@ -106,25 +66,32 @@ public final class BreakerSpec {
     public final @Nullable Integer maxConcurrent;
     public final @Nullable Rate rateLimit;
     public final Duration maxWait;
+
+    /** Its settings with the defaults filled in, without those of its keys. */
     public final Map<String, Object> effective;
 
-    BreakerSpec(String name, Section section) {
-        this(name, "", section, requireNonNull(THRESHOLD.defaultText), requireNonNull(RESET_TIMEOUT.defaultText));
-    }
+    /** The settings of the keys that match each pattern, the narrowest pattern first. */
+    public final Map<KeyPattern, BreakerSpec> keys = new LinkedHashMap<>();
 
-    private BreakerSpec(String name, String identity, Section section, String defaultThreshold, String defaultReset) {
+    final Section section;
+
+    private final Kind kind;
+
+    BreakerSpec(String name, String identity, Kind kind, Section section) {
         this.name = name;
         this.identity = identity;
+        this.kind = kind;
+        this.section = section;
         this.effective = section.effective;
         auto = Boolean.TRUE.equals(section.find(AUTO));
         boolean byRate = section.has(FAILURE_RATE);
-        threshold = byRate ? section.find(THRESHOLD) : section.getOrDefault(THRESHOLD, defaultThreshold);
+        threshold = byRate ? section.find(THRESHOLD) : section.getOrDefault(THRESHOLD, kind.threshold);
         failureRate = section.find(FAILURE_RATE);
         window = section.get(WINDOW);
-        minimumCalls = section.get(MINIMUM_CALLS);
+        minimumCalls = readMinimumCalls(window);
         slowCall = section.find(SLOW_CALL);
-        resetTimeout = section.getOrDefault(RESET_TIMEOUT, defaultReset);
-        maxResetTimeout = section.find(MAX_RESET_TIMEOUT);
+        resetTimeout = section.getOrDefault(RESET_TIMEOUT, kind.resetTimeout);
+        maxResetTimeout = readMaxResetTimeout(resetTimeout);
         successThreshold = section.get(SUCCESS_THRESHOLD);
         probeTimeout = section.get(PROBE_TIMEOUT);
         maxKeys = section.get(MAX_KEYS);
@@ -139,17 +106,56 @@ public final class BreakerSpec {
         checkLimits(section);
     }
 
-    static BreakerSpec defaultPrimary(String name, boolean auto, Section user) {
-        return new BreakerSpec(name, "", undeclared(user, auto), "5", "30s");
+    /** @param byPattern entries of {@code keys}, its own and then those of the defaults */
+    void addKeys(List<Node.Entry> byPattern) {
+        Map<KeyPattern, BreakerSpec> found = new LinkedHashMap<>();
+        for (Node.Entry entry : byPattern) {
+            section.parse(KEYS.name, entry.value, node -> {
+                Section own = BreakerKeys.inherit(section.child(node, FOR_A_KEY), section);
+                BreakerSpec ofKey = new BreakerSpec(name, identity, kind, own);
+                ofKey.effective.remove(MAX_KEYS.name);
+                found.putIfAbsent(new KeyPattern(entry.key), ofKey);
+                return node;
+            });
+        }
+        found.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(KeyPattern.NARROWEST_FIRST))
+                .forEachOrdered(entry -> keys.put(entry.getKey(), entry.getValue()));
     }
 
-    static BreakerSpec defaultFallback(String name, String method, boolean auto, Section user) {
-        return new BreakerSpec(name, method, undeclared(user, auto), "3", "60s");
+    Node describe() {
+        List<Node.Entry> settings = new ArrayList<>(section.describe().entries());
+        if (!keys.isEmpty()) {
+            List<Node.Entry> byPattern = new ArrayList<>();
+            keys.forEach((pattern, ofKey) -> byPattern.add(new Node.Entry(pattern.text, ofKey.describe())));
+            settings.add(new Node.Entry(KEYS.name, Node.mapping(section.location, byPattern)));
+        }
+        return Node.mapping(section.location, settings);
     }
 
-    private static Section undeclared(Section user, boolean auto) {
-        Node empty = Node.scalar(user.location, "", false);
-        return user.child(auto ? empty.with(AUTO.name, "true") : empty, SETTINGS);
+    /** One that was not written for this window gives way to it, as does an inherited limit below. */
+    private int readMinimumCalls(Window window) {
+        int least = section.get(MINIMUM_CALLS);
+        if (window.time != null || least <= window.calls) {
+            return least;
+        }
+        if (section.hasOwn(MINIMUM_CALLS) && !auto && (kind != Kind.DEFAULTS || section.has(WINDOW))) {
+            section.refuse(MINIMUM_CALLS, "a window of " + window.calls + " calls never holds " + least);
+        }
+        effective.put(MINIMUM_CALLS.name, String.valueOf(window.calls));
+        return window.calls;
+    }
+
+    private @Nullable Duration readMaxResetTimeout(Duration first) {
+        Duration longest = section.find(MAX_RESET_TIMEOUT);
+        if (longest == null || longest.compareTo(first) >= 0) {
+            return longest;
+        }
+        if (section.hasOwn(MAX_RESET_TIMEOUT) && !auto && (kind != Kind.DEFAULTS || section.has(RESET_TIMEOUT))) {
+            section.refuse(MAX_RESET_TIMEOUT, "is shorter than reset-timeout, " + effective.get(RESET_TIMEOUT.name));
+        }
+        effective.remove(MAX_RESET_TIMEOUT.name);
+        return null;
     }
 
     private void refuseTripSettings(Section section) {
@@ -165,14 +171,8 @@ public final class BreakerSpec {
     }
 
     private void checkTripSettings(Section section, boolean byRate) {
-        section.needs(WINDOW, byRate, "failure-rate");
-        section.needs(MINIMUM_CALLS, byRate, "failure-rate");
-        if (section.has(MINIMUM_CALLS) && window.time == null && minimumCalls > window.calls) {
-            section.refuse(MINIMUM_CALLS, "a window of " + window.calls + " calls never holds " + minimumCalls);
-        }
-        if (maxResetTimeout != null && maxResetTimeout.compareTo(resetTimeout) < 0) {
-            section.refuse(MAX_RESET_TIMEOUT, "is shorter than reset-timeout, " + effective.get(RESET_TIMEOUT.name));
-        }
+        section.needs(WINDOW, byRate || kind == Kind.DEFAULTS, "failure-rate");
+        section.needs(MINIMUM_CALLS, byRate || kind == Kind.DEFAULTS, "failure-rate");
         if (!byRate) {
             effective.remove(WINDOW.name);
             effective.remove(MINIMUM_CALLS.name);
@@ -181,17 +181,30 @@ public final class BreakerSpec {
 
     private void checkLimits(Section section) {
         boolean limited = section.has(MAX_CONCURRENT) || section.has(RATE_LIMIT);
-        section.needs(MAX_WAIT, limited || maxWait.isZero(), "max-concurrent or rate-limit");
+        section.needs(
+                MAX_WAIT,
+                limited || maxWait.isZero() || kind == Kind.DEFAULTS || section.has(KEYS),
+                "max-concurrent or rate-limit");
         if (!limited) {
             effective.remove(MAX_WAIT.name);
         }
     }
 
-    private static double atLeastOnePercent(double percent) {
-        if (percent < 1) {
-            throw new InvalidValueException("must be at least 1%");
+    /** Where its settings are written, and the numbers that it gets there if it has none. */
+    enum Kind {
+        DECLARED("5", "60s"),
+        OF_RULE("5", "30s"),
+        OF_FALLBACK("3", "60s"),
+        /** No breaker itself. A setting may be there for those that add what it needs. */
+        DEFAULTS("5", "60s");
+
+        final String threshold;
+        final String resetTimeout;
+
+        Kind(String threshold, String resetTimeout) {
+            this.threshold = threshold;
+            this.resetTimeout = resetTimeout;
         }
-        return percent;
     }
 
     /** The value of {@code window}: a length of time, or a number of calls if {@link #time} is null. */
@@ -199,7 +212,7 @@ public final class BreakerSpec {
         public final int calls;
         public final @Nullable Duration time;
 
-        private Window(Node node) {
+        Window(Node node) {
             String text = node.text();
             Matcher count = CALLS.matcher(text);
             boolean counted = count.matches();
@@ -216,7 +229,7 @@ public final class BreakerSpec {
         public final int calls;
         public final Duration period;
 
-        private Rate(Node node) {
+        Rate(Node node) {
             Matcher rate = RATE.matcher(node.text());
             if (!rate.matches()) {
                 throw new InvalidValueException("expected a rate such as 100/s or 20/5m, found " + quote(node.text()));

@@ -25,11 +25,11 @@ public final class FallbackSpec {
             "method",
             TEXT.map(MethodName::parse),
             "A method of the same object, a path to one such as this.backup.fetch, or Type#method.");
-    static final Setting<String> BREAKER = SETTINGS.optional(
+    static final Setting<Node> BREAKER = SETTINGS.optional(
             "breaker",
-            TEXT,
-            "auto for a breaker of its own that needs no numbers, or the name of one under breakers. Without"
-                    + " it a method has its own, which opens at 3 failures for 60s.");
+            BreakerKeys.SETTINGS.within("breaker-choice"),
+            "auto or settings for a breaker of its own, or the name of one under breakers. Without it"
+                    + " a method has its own, which opens at 3 failures for 60s.");
     private static final Setting<Node> LAST_GOOD = SETTINGS.optional(
             "last-good", CacheSpec.LAST_GOOD.settings.asType(), "The newest successful result under a key.");
     private static final Setting<String> VALUE = SETTINGS.optional(

@@ -3,6 +3,7 @@ package dev.retrofuse.agent.config;
 import static dev.retrofuse.agent.config.error.Messages.quote;
 
 import dev.retrofuse.agent.config.error.InvalidValueException;
+import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.read.Setting;
 import dev.retrofuse.agent.config.read.SettingGroup;
@@ -44,10 +45,11 @@ public final class HttpSpec {
 
     private static int port(Node node) {
         String text = node.text();
-        if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > MAX_PORT) {
+        Integer port = Scalars.wholeNumber(text);
+        if (port == null || port < 0 || port > MAX_PORT) {
             throw new InvalidValueException(
                     "expected a number from 1 to " + MAX_PORT + ", or 0 for any free port, found " + quote(text));
         }
-        return Integer.parseInt(text);
+        return port;
     }
 }

@@ -98,7 +98,7 @@ public final class Presets {
     }
 
     private static Node parse(String file, String text, Errors errors) {
-        return TreeReader.read(file, text.getBytes(UTF_8), Variables.ofThisJvm(), errors);
+        return new TreeReader(Variables.ofThisJvm(), errors).read(file, text.getBytes(UTF_8));
     }
 
     private static String resource(String file) {

@@ -9,6 +9,7 @@ import dev.retrofuse.agent.config.expr.Condition;
 import dev.retrofuse.agent.config.expr.KeyPart;
 import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.config.expr.ValuePath;
 import dev.retrofuse.agent.config.read.Scalars;
 import dev.retrofuse.agent.config.read.Setting;
@@ -26,6 +27,8 @@ final class RuleKeys {
     private static final ValueType<MethodPattern> METHODS =
             ValueType.of("method", node -> MethodPattern.parse(node.text())).orList();
 
+    private static final String NEEDS_A_CLASS = "needs a class name; write [] for none";
+
     static final SettingGroup SETTINGS = new SettingGroup("rule", "in a rule", "Which methods to protect, and how.");
 
     static final Setting<List<Node.Entry>> PRESET = SETTINGS.optional(
@@ -39,8 +42,13 @@ final class RuleKeys {
                     + " wildcard needs one.");
     static final Setting<MethodPattern> METHOD = SETTINGS.optional(
             "method",
-            METHODS,
+            METHODS.orListButNotNull("needs a value, as in com.acme.PriceClient#fetch"),
             "Type#name or Type#name(String, int), or a list of them. * works in the type and in the name.");
+    static final Setting<String> ANNOTATED_WITH = SETTINGS.optional(
+            "annotated-with",
+            TEXT.map(name -> NamePattern.className(name.startsWith("@") ? name.substring(1) : name)),
+            "An annotation, in place of method or to narrow it: the methods that have it, and the public methods of"
+                    + " the types that have it.");
     static final Setting<MethodPattern> SET_UP = SETTINGS.optional(
             "set-up",
             METHODS,
@@ -65,11 +73,11 @@ final class RuleKeys {
             "For methods that answer through a parameter: its type, and what its methods mean.");
     static final Setting<Mode> MODE =
             SETTINGS.optional("mode", Scalars.word("mode", Mode.class), "Overrides the file's mode for this rule.");
-    static final Setting<String> BREAKER = SETTINGS.optional(
+    static final Setting<Node> BREAKER = SETTINGS.optional(
             "breaker",
-            TEXT,
-            "auto for a breaker of its own that needs no numbers, or the name of one under breakers. Without"
-                    + " it the rule has its own, which opens at 5 failures for 30s.");
+            BreakerKeys.SETTINGS.within("breaker-choice"),
+            "auto or settings for a breaker of its own, or the name of one under breakers. Without it"
+                    + " the rule has its own, which opens at 5 failures for 30s.");
     static final Setting<KeyPart> KEY = SETTINGS.optional(
             "key",
             TEXT.map(KeyPart::new).orList(),
@@ -77,11 +85,11 @@ final class RuleKeys {
                     + " joined by \"or\", the first with a value counts.");
     static final Setting<Node> RECORD_EXCEPTIONS = SETTINGS.optional(
             "record-exceptions",
-            ExceptionSpec.SETTINGS.within("exception-entry").orList(),
+            ExceptionSpec.SETTINGS.within("exception-entry").orListButNotNull(NEEDS_A_CLASS),
             "The exceptions that count as failures, subclasses and causes included. By default, all.");
     static final Setting<Node> IGNORE_EXCEPTIONS = SETTINGS.optional(
             "ignore-exceptions",
-            ExceptionSpec.SETTINGS.within("exception-entry").orList(),
+            ExceptionSpec.SETTINGS.within("exception-entry").orListButNotNull(NEEDS_A_CLASS),
             "The exceptions that count as neither failure nor success.");
     static final Setting<List<Condition>> RECORD_RESULTS = SETTINGS.optional(
             "record-results",

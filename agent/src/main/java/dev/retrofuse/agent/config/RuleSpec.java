@@ -5,6 +5,7 @@ import dev.retrofuse.agent.config.expr.Condition;
 import dev.retrofuse.agent.config.expr.KeyPart;
 import dev.retrofuse.agent.config.expr.MethodName;
 import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.config.read.Section;
 import dev.retrofuse.agent.config.read.Setting;
 import dev.retrofuse.agent.config.syntax.Node;
@@ -38,6 +39,9 @@ public final class RuleSpec {
 
     /** All that it protects: those of {@code method}, {@code set-up} and {@code clean-up}. */
     public final List<MethodPattern> methods;
+
+    /** Narrows those of {@code method}. */
+    public final @Nullable String annotation;
 
     /** The methods whose failure counts, and whose success does not. */
     public final List<MethodPattern> setUp;
@@ -83,10 +87,16 @@ public final class RuleSpec {
         this.effective = section.effective;
         effective.put(RuleKeys.NAME.name, "");
         section.inherit(RuleKeys.PRESET);
-        section.require(RuleKeys.METHOD, "com.acme.PriceClient#fetch");
+        if (!section.has(RuleKeys.ANNOTATED_WITH)) {
+            section.require(RuleKeys.METHOD, "com.acme.PriceClient#fetch");
+        }
         int errorsBefore = section.errors.count();
         methods = section.list(RuleKeys.METHOD);
+        annotation = section.find(RuleKeys.ANNOTATED_WITH);
         name = readName(section.errors.count() == errorsBefore);
+        if (annotation != null && !section.has(RuleKeys.METHOD)) {
+            methods.add(MethodPattern.ANY);
+        }
         effective.put(RuleKeys.NAME.name, name);
         setUp = section.list(RuleKeys.SET_UP);
         methods.addAll(setUp);
@@ -148,6 +158,10 @@ public final class RuleSpec {
         String chosen = section.has(RuleKeys.NAME)
                 ? section.find(RuleKeys.NAME)
                 : methods.size() == 1 ? methods.get(0).defaultRuleName() : null;
+        if (annotation != null && chosen == null && !section.has(RuleKeys.NAME)) {
+            String dotted = NamePattern.dotted(annotation);
+            return dotted.substring(dotted.lastIndexOf('.') + 1);
+        }
         if (chosen == null && !section.has(RuleKeys.NAME) && hasMethods && !methods.isEmpty()) {
             section.refuse(RuleKeys.METHOD, "a rule with a list or a wildcard needs a name; add \"name: ...\"");
         }
@@ -168,12 +182,6 @@ public final class RuleSpec {
     }
 
     private List<ExceptionSpec> exceptions(Setting<?> setting) {
-        section.read(setting, node -> {
-            if (node.isNull()) {
-                throw new InvalidValueException("needs a class name; write [] for none");
-            }
-            return node;
-        });
         return section.list(setting, node -> ExceptionSpec.read(node, section));
     }
 
@@ -183,9 +191,14 @@ public final class RuleSpec {
                 RuleKeys.FALLBACKS,
                 node -> new FallbackSpec(node, name, position.incrementAndGet(), section, breakers));
         if (!entries.isEmpty()) {
-            effective.put(
-                    RuleKeys.FALLBACKS.name,
-                    entries.stream().map(entry -> entry.section.effective).collect(Collectors.toList()));
+            section.record(
+                    RuleKeys.FALLBACKS,
+                    entries.stream().map(entry -> entry.section.effective).collect(Collectors.toList()),
+                    () -> Node.list(
+                            section.location,
+                            entries.stream()
+                                    .map(entry -> entry.section.describe())
+                                    .collect(Collectors.toList())));
         }
         return entries;
     }

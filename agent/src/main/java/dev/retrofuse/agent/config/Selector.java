@@ -1,9 +1,11 @@
 package dev.retrofuse.agent.config;
 
 import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.config.expr.NamePattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One method pattern of one rule. Selectors sort in the order of the file, and the first that matches wins. */
@@ -15,6 +17,9 @@ public final class Selector implements Comparable<Selector> {
     public final boolean off;
 
     public final @Nullable RequiresSpec requires;
+
+    /** If there is one, each type that has it, on itself or on a method, gets a selector of its own: {@link #in}. */
+    public final @Nullable String annotation;
 
     /**
      * Whether a rejection could have to queue for the receiver's lock. Not for a method that is never rejected, nor under
@@ -35,13 +40,15 @@ public final class Selector implements Comparable<Selector> {
         this.requires = rule.requires;
         this.cleansUp = rule.cleanUp.contains(pattern);
         this.mindsLocks = rule.oncePer == null && !cleansUp;
+        this.annotation = cleansUp || rule.setUp.contains(pattern) ? null : rule.annotation;
         this.order = order;
         this.written = null;
     }
 
     private Selector(Selector written, String className) {
         this.rule = written.rule;
-        this.pattern = written.pattern.in(className);
+        this.annotation = written.annotation;
+        this.pattern = (annotation == null ? written.pattern : MethodPattern.ANY).in(className);
         this.off = written.off;
         this.requires = written.requires;
         this.cleansUp = written.cleansUp;
@@ -66,10 +73,10 @@ public final class Selector implements Comparable<Selector> {
 
     /** A preset that names a standard interface, such as {@code DataSource}, leaves a pool to any rule that names it. */
     private static boolean goesLast(RuleSpec rule, MethodPattern pattern) {
-        return rule.section.isInherited(RuleKeys.METHOD) && pattern.type.text.startsWith("javax.");
+        return rule.section.has(RuleKeys.PRESET) && pattern.type.text.startsWith("javax.");
     }
 
-    /** The same selector for the class into which a compiler has put some of its type's methods. */
+    /** The same selector for the class into which a compiler has put some of its type's methods, or that has its annotation. */
     public Selector in(String className) {
         return new Selector(this, className);
     }
@@ -77,6 +84,11 @@ public final class Selector implements Comparable<Selector> {
     /** The selector as the config has it: this one, or the one that {@link #in} made it from. */
     public Selector asWritten() {
         return written == null ? this : written;
+    }
+
+    /** Whether it applies to the instances of a class, given the test for whether that is of a type. */
+    public boolean covers(Predicate<NamePattern> isA) {
+        return isA.test(pattern.type) && (annotation == null || isA.test(asWritten().pattern.type));
     }
 
     @Override
@@ -99,6 +111,7 @@ public final class Selector implements Comparable<Selector> {
                 && rule.equals(other.rule)
                 && pattern.text.equals(other.pattern.text)
                 && pattern.type.text.equals(other.pattern.type.text)
+                && Objects.equals(annotation, other.annotation)
                 && Objects.equals(requires, other.requires);
     }
 

@@ -62,9 +62,8 @@ final class Breakers {
             }
         }
         for (BreakerSpec spec : config.breakers) {
-            BreakerConfig tuning = tuning(spec);
+            BreakerConfig tuning = tuning(spec, observed.contains(spec.name));
             tuning.maxKeys = keyed.contains(spec.name) ? spec.maxKeys : 0;
-            tuning.observed = observed.contains(spec.name);
             Breaker kept = next.get(spec.name);
             if (kept != null) {
                 kept.reconfigure(tuning);
@@ -78,7 +77,7 @@ final class Breakers {
         identities = nextIdentities;
     }
 
-    private static BreakerConfig tuning(BreakerSpec spec) {
+    private static BreakerConfig tuning(BreakerSpec spec, boolean observed) {
         Settings.Draft draft = new Settings.Draft();
         draft.auto = spec.auto;
         draft.threshold = spec.auto ? null : spec.threshold;
@@ -100,6 +99,8 @@ final class Breakers {
             tuning.ratePeriodNanos = spec.rateLimit.period.toNanos();
         }
         tuning.maxWaitNanos = spec.maxWait.toNanos();
+        tuning.observed = observed;
+        spec.keys.forEach((pattern, ofKey) -> tuning.ofKeys.put(pattern::matches, tuning(ofKey, observed)));
         return tuning;
     }
 }

@@ -85,6 +85,6 @@ final class Claims implements Binding.Source {
     }
 
     private static boolean covers(Selector selector, Class<?> type) {
-        return ClassFiles.isA(type, selector.pattern.type::matches);
+        return selector.covers(pattern -> ClassFiles.isA(type, pattern::matches));
     }
 }

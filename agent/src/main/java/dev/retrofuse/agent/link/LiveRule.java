@@ -114,7 +114,8 @@ final class LiveRule {
     }
 
     private String cacheId(CacheSpec settings) {
-        return Arrays.asList(settings.identity(), spec.methods, spec.key).toString();
+        return Arrays.asList(settings.identity(), spec.methods, spec.annotation, spec.key)
+                .toString();
     }
 
     /** Cached results are the app's objects, so they are stored on the app's class and are collected with it. */

@@ -40,7 +40,7 @@ final class InheritedClaims {
                 if (!Modifier.isAbstract(method.access)
                         && !spared
                         && !method.isSkippedBy(selector.pattern)
-                        && !heir.from(ancestor).isA(selector.pattern.type)) {
+                        && !selector.covers(heir.from(ancestor)::isA)) {
                     add(ancestor.name, method.signature, selector);
                 }
             }

@@ -8,6 +8,7 @@ import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,7 @@ import java.util.TreeSet;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,7 @@ public final class Matching {
     private final Outlines outlines = new Outlines();
     private final SupertypeFilter supertypeFilter;
     private final LibraryCheck libraries;
+    private final BeansBehindProxies beansBehind;
 
     /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
     private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
@@ -48,6 +51,7 @@ public final class Matching {
         this.statuses = statuses;
         this.index = new SelectorIndex(selectors);
         this.supertypeFilter = new SupertypeFilter(index, outlines);
+        this.beansBehind = new BeansBehindProxies(index, outlines);
         this.libraries = new LibraryCheck(selectors, statuses);
     }
 
@@ -98,6 +102,19 @@ public final class Matching {
         return libraries.fits(loader, selector);
     }
 
+    /** A selector for each type that has been found to have a rule's annotation. */
+    public Set<Selector> ofAnnotatedTypes() {
+        return index.ofAnnotatedTypes;
+    }
+
+    /** Whether one of those means this method of its type, which may be abstract. */
+    public boolean wants(ClassLoader loader, Selector selector, Method method) {
+        TypeHierarchy type = outlines.hierarchyOf(loader, selector.pattern.type);
+        return type != null
+                && type.signaturesOf(selector)
+                        .contains(Outline.signature(method.getName(), Type.getMethodDescriptor(method)));
+    }
+
     public boolean mayMatchJdk() {
         return !index.jdkMethodNames.isEmpty();
     }
@@ -109,6 +126,10 @@ public final class Matching {
 
     /** @param loaded the class itself if it has loaded, so that each supertype is read from its own loader */
     TypeHierarchy hierarchy(@Nullable ClassLoader loader, Outline outline, @Nullable Class<?> loaded) {
+        Outline fromFile = loaded != null && index.looksForAnnotations() ? outlineOf(loaded) : null;
+        if (fromFile != null) {
+            outline.takeAnnotationsOf(fromFile);
+        }
         outlines.remember(loader, outline);
         return new TypeHierarchy(outline, name -> {
             Class<?> supertype = loaded == null ? null : ClassFiles.supertype(loaded, name);
@@ -134,7 +155,7 @@ public final class Matching {
             if (method.isInheritable() && index.methodNames.matches(method)) {
                 rules.addAll(inherited.on(self.name, method.signature));
                 if (springProxy && hierarchy.names().contains("java.lang.reflect.Proxy")) {
-                    claimForBeanBehind(loader, hierarchy, method, rules);
+                    rules.addAll(beansBehind.claimsOn(loader, hierarchy, method));
                 }
                 libraries.removeUnfit(loader, rules);
             }
@@ -181,7 +202,7 @@ public final class Matching {
         for (Selector selector : rules) {
             contenders.add(selector);
             allOff &= selector.off;
-            if (hierarchy.isA(selector.pattern.type)) {
+            if (selector.covers(hierarchy::isA)) {
                 break;
             }
         }
@@ -195,7 +216,7 @@ public final class Matching {
             Selector selector,
             Map<String, SortedSet<Selector>> own) {
         MethodPattern pattern = selector.pattern;
-        Set<String> wanted = hierarchy.signaturesOf(pattern);
+        Set<String> wanted = hierarchy.signaturesOf(selector);
         if (wanted.isEmpty() && !LibraryCheck.isForSomeVersions(selector)) {
             reportIfNoSuchMethod(loader, hierarchy, selector.asWritten());
         }
@@ -241,44 +262,15 @@ public final class Matching {
         Set<String> done = requireNonNull(namesLookedInto.get(loader));
         if (!done.contains(methodName)) {
             for (Selector selector : index.methodNames.selectorsFor(methodName)) {
-                TypeHierarchy named = done.add("#" + selector.pattern.text) ? namedHierarchy(loader, selector) : null;
-                if (named != null && libraries.fits(loader, selector)) {
+                TypeHierarchy named = done.add("#" + selector.pattern.text)
+                        ? outlines.hierarchyOf(loader, selector.pattern.type)
+                        : null;
+                if (named != null && selector.annotation == null && libraries.fits(loader, selector)) {
                     inherited.note(named, selector, named.signaturesOf(selector.pattern));
                 }
             }
             done.add(methodName);
         }
-    }
-
-    /** Spring's JDK proxy is no subtype of its bean's class, yet a rule on that class must run at the proxy. */
-    private void claimForBeanBehind(
-            @Nullable ClassLoader loader, TypeHierarchy proxy, Outline.Method method, Set<Selector> rules) {
-        for (Selector selector : index.methodNames.selectorsFor(method.name)) {
-            TypeHierarchy bean = namedHierarchy(loader, selector);
-            for (Outline implemented : proxy.outlines()) {
-                boolean isBeans = implemented.isInterface
-                        && (selector.pattern.type.isExact()
-                                ? bean != null && bean.names().contains(implemented.name)
-                                : !implemented.name.startsWith("org.springframework."));
-                if (isBeans
-                        && method.matches(selector.pattern)
-                        && implemented.methods.stream()
-                                .anyMatch(declared -> declared.signature.equals(method.signature))) {
-                    rules.add(selector);
-                }
-            }
-        }
-    }
-
-    private @Nullable TypeHierarchy namedHierarchy(@Nullable ClassLoader loader, Selector selector) {
-        NamePattern type = selector.pattern.type;
-        for (String name : type.isExact() ? NamePattern.binaryNames(type.text) : Collections.<String>emptyList()) {
-            Outline outline = outlines.find(loader, name);
-            if (outline != null) {
-                return hierarchy(loader, outline, null);
-            }
-        }
-        return null;
     }
 
     private void reportLambda(@Nullable ClassLoader loader, String interfaceName, String maker) {
@@ -289,7 +281,7 @@ public final class Matching {
                 RuleStatus status = statuses.apply(selector.rule);
                 if (status != null
                         && !selector.off
-                        && !hierarchy.signaturesOf(selector.pattern).isEmpty()) {
+                        && !hierarchy.signaturesOf(selector).isEmpty()) {
                     status.weavingProblem(
                             maker + " implements " + interfaceName + " with a lambda, which cannot be woven");
                 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -16,7 +17,7 @@ import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
-/** What matching needs of a class file: its name, its direct supertypes and its methods. */
+/** What matching needs of a class file: its name, its direct supertypes, its annotations and its methods. */
 final class Outline {
     final String name;
     final boolean isInterface;
@@ -27,6 +28,8 @@ final class Outline {
 
     /** Without constructors, and without what a compiler or a coverage agent has added. */
     final List<Method> methods = new ArrayList<>();
+
+    final Annotations annotations = new Annotations();
 
     /** From the signature of each bridge method to that of the method that it calls. */
     final Map<String, String> bridges = new HashMap<>();
@@ -54,6 +57,24 @@ final class Outline {
         reader.accept(new Collector(language), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     }
 
+    /** Whether it has the annotation on itself or on a method. */
+    boolean carries(String annotation) {
+        boolean found = annotations.has(annotation);
+        for (int i = 0; !found && i < methods.size(); i++) {
+            found = methods.get(i).annotations.has(annotation);
+        }
+        return found;
+    }
+
+    /** The class file that the JVM rebuilds for a loaded class lacks those that are not retained at run time. */
+    void takeAnnotationsOf(Outline original) {
+        annotations.replaceWith(original.annotations);
+        Map<String, Annotations> bySignature = new HashMap<>();
+        original.methods.forEach(method -> bySignature.put(method.signature, method.annotations));
+        methods.forEach(method ->
+                method.annotations.replaceWith(bySignature.getOrDefault(method.signature, method.annotations)));
+    }
+
     /** As Java source names them: {@code java.lang.String}, {@code int[]}. */
     static List<String> parameterTypes(String descriptor) {
         List<String> types = new ArrayList<>();
@@ -64,7 +85,7 @@ final class Outline {
     }
 
     /** The name and parameters, which is what an override has in common with the method that it overrides. */
-    private static String signature(String name, String descriptor) {
+    static String signature(String name, String descriptor) {
         return name + descriptor.substring(0, descriptor.indexOf(')') + 1);
     }
 
@@ -87,6 +108,7 @@ final class Outline {
         final String descriptor;
         final String signature;
         final int access;
+        final Annotations annotations = new Annotations();
         String sourceName;
         Origin origin = Origin.WRITTEN;
         boolean inline;
@@ -170,6 +192,12 @@ final class Outline {
         }
 
         @Override
+        public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+            annotations.add(descriptor);
+            return super.visitAnnotation(descriptor, visible);
+        }
+
+        @Override
         public @Nullable MethodVisitor visitMethod(
                 int access,
                 String method,
@@ -190,7 +218,13 @@ final class Outline {
             if ((access & Opcodes.ACC_SYNTHETIC) == 0 && !method.startsWith("<")) {
                 Method declared = new Method(method, descriptor, access);
                 methods.add(declared);
-                return language.visitBody(declared);
+                return new MethodVisitor(api, language.visitBody(declared)) {
+                    @Override
+                    public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
+                        declared.annotations.add(annotation);
+                        return super.visitAnnotation(annotation, visible);
+                    }
+                };
             }
             return null;
         }

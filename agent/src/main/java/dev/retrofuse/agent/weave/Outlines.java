@@ -1,9 +1,11 @@
 package dev.retrofuse.agent.weave;
 
+import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Causes;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
@@ -24,6 +26,18 @@ final class Outlines {
             known.putIfAbsent(className, outline);
         }
         return outline.orElse(null);
+    }
+
+    /** Null for a wildcard, and for a type that the loader does not have. */
+    @Nullable
+    TypeHierarchy hierarchyOf(@Nullable ClassLoader loader, NamePattern type) {
+        for (String name : type.isExact() ? NamePattern.binaryNames(type.text) : Collections.<String>emptyList()) {
+            Outline outline = find(loader, name);
+            if (outline != null) {
+                return new TypeHierarchy(outline, supertype -> find(loader, supertype));
+            }
+        }
+        return null;
     }
 
     /** Keeps a class that is being defined, since a generated one has no file to be found by later. */

@@ -10,8 +10,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
 
 /** One config's selectors, by the types and the method names that they match. */
 final class SelectorIndex {
@@ -23,8 +26,18 @@ final class SelectorIndex {
     private final Map<String, List<Selector>> byExactType = new HashMap<>();
     private final List<Selector> wildcardTypes = new ArrayList<>();
 
+    private final List<Selector> byAnnotation = new ArrayList<>();
+
+    /** What those have become for the annotated types that have been met. */
+    final Set<Selector> ofAnnotatedTypes = new ConcurrentSkipListSet<>();
+
     SelectorIndex(List<Selector> selectors) {
         for (Selector selector : selectors) {
+            if (selector.annotation != null) {
+                methodNames.add(selector);
+                byAnnotation.add(selector);
+                continue;
+            }
             NamePattern type = selector.pattern.type;
             // Such a type is found by its own name. A wildcard for one old library must not slow every app's start.
             if (!LibraryCheck.isForSomeVersions(selector)) {
@@ -47,7 +60,7 @@ final class SelectorIndex {
         return ClassFiles.isJdkName(pattern) || (wildcard >= 0 && "javax".startsWith(pattern.substring(0, wildcard)));
     }
 
-    /** Those that name the class, one of its supertypes, or the type whose companion it is. */
+    /** Those that name the class, one of its supertypes, or the type whose companion it is, or an annotation on one. */
     SortedSet<Selector> selectorsFor(TypeHierarchy hierarchy) {
         SortedSet<Selector> found = new TreeSet<>();
         for (String name : hierarchy.names()) {
@@ -59,7 +72,28 @@ final class SelectorIndex {
                 found.add(selector.in(hierarchy.self.name));
             }
         }
+        for (Selector selector : byAnnotation) {
+            for (Outline type : hierarchy.outlines()) {
+                if (type.carries(requireNonNull(selector.annotation)) && hierarchy.isA(selector.pattern.type)) {
+                    found.add(selector.in(type.name));
+                    ofAnnotatedTypes.add(selector.in(type.name));
+                }
+            }
+        }
         return found;
+    }
+
+    boolean looksForAnnotations() {
+        return !byAnnotation.isEmpty();
+    }
+
+    boolean isAnnotated(@Nullable Outline type) {
+        for (Selector selector : byAnnotation) {
+            if (type != null && type.carries(requireNonNull(selector.annotation))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private List<Selector> naming(String className) {

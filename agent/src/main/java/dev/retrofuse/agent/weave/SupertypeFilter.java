@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells from its supertypes' names alone whether a class is of some rule's type. Hundreds of an app's classes have a
+ * Tells from its supertypes' names and annotations whether a class is of some rule's type. Hundreds of an app's classes have a
  * method called {@code get} or {@code run}, and this spares them the full matching.
  */
 final class SupertypeFilter {
@@ -32,13 +32,13 @@ final class SupertypeFilter {
             }
             if (seen.add(name) && mayExtendWantedType(name)) {
                 Outline supertype = outlines.find(loader, name);
-                if (supertype == null) {
+                if (supertype == null || index.isAnnotated(supertype)) {
                     return true;
                 }
                 unread.addAll(supertype.supertypes);
             }
         }
-        return isWanted(self.name);
+        return isWanted(self.name) || index.isAnnotated(self);
     }
 
     /** @param known the answers so far, since most classes share their supertypes with others */
@@ -46,13 +46,22 @@ final class SupertypeFilter {
         Boolean answer = known.get(loaded);
         if (answer == null) {
             Class<?> parent = loaded.getSuperclass();
-            answer = isWanted(loaded.getName()) || (parent != null && isOfRuleType(parent, known));
+            answer = isWanted(loaded.getName())
+                    || isAnnotated(loaded)
+                    || (parent != null && isOfRuleType(parent, known));
             for (Class<?> implemented : loaded.getInterfaces()) {
                 answer = answer || isOfRuleType(implemented, known);
             }
             known.put(loaded, answer);
         }
         return answer;
+    }
+
+    private boolean isAnnotated(Class<?> loaded) {
+        ClassLoader loader = loaded.getClassLoader();
+        return index.looksForAnnotations()
+                && loader != null
+                && index.isAnnotated(outlines.find(loader, loaded.getName()));
     }
 
     /** Spring's JDK proxy may stand for a bean of a rule's type without being one. */

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.weave;
 
+import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.config.expr.MethodPattern;
 import dev.retrofuse.agent.config.expr.NamePattern;
 import java.util.ArrayDeque;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -78,14 +80,36 @@ final class TypeHierarchy {
         return false;
     }
 
-    /** The signatures that the pattern means here: the named type's own and inherited ones, and their generic overrides. */
+    Set<String> signaturesOf(Selector selector) {
+        String annotation = selector.annotation;
+        MethodPattern pattern = selector.pattern;
+        if (annotation == null) {
+            return signaturesOf(pattern);
+        }
+        Set<String> signatures = signaturesOf(
+                pattern,
+                (type, method) -> method.annotations.has(annotation)
+                        ? method.origin != Outline.Origin.OVERLOAD
+                        : type.annotations.has(annotation) && method.matches(pattern));
+        MethodPattern written = selector.asWritten().pattern;
+        if (written != MethodPattern.ANY) {
+            signatures.retainAll(signaturesOf(written));
+        }
+        return signatures;
+    }
+
     Set<String> signaturesOf(MethodPattern pattern) {
+        return signaturesOf(pattern, (type, method) -> method.matches(pattern));
+    }
+
+    /** The wanted ones among the named type's own and inherited methods, and their generic overrides. */
+    private Set<String> signaturesOf(MethodPattern pattern, BiPredicate<Outline, Outline.Method> wanted) {
         Set<String> signatures = new HashSet<>();
         for (Outline named : outlines.values()) {
             if (pattern.type.matches(named.name)) {
                 for (Outline declaring : from(named).outlines()) {
                     for (Outline.Method method : declaring.methods) {
-                        if ((method.isInheritable() || declaring == named) && method.matches(pattern)) {
+                        if ((method.isInheritable() || declaring == named) && wanted.test(named, method)) {
                             signatures.add(method.signature);
                         }
                     }

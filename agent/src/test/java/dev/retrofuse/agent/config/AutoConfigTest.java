@@ -39,8 +39,8 @@ class AutoConfigTest {
         Config config = read(TWO_RULES);
 
         assertThat(config.breakers.get(0).effective).isEqualTo(Map.of("auto", "true", "max-keys", "1000"));
-        assertThat(read(new Yaml().dump(config.effectiveSettings())).effectiveSettings())
-                .isEqualTo(config.effectiveSettings());
+        assertThat(read(new Yaml().dump(config.describe().plain())).describe().plain())
+                .isEqualTo(config.describe().plain());
     }
 
     @Test

@@ -162,7 +162,8 @@ class ConfigErrorsTest {
     void aFileOverTheLimitIsRefusedUnread(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("big.yaml"), "#\n".repeat(2 << 20) + "#");
 
-        assertThatThrownBy(() -> ConfigFile.read(file)).hasMessageEndingWith("big.yaml: over the limit of 4 MB");
+        assertThatThrownBy(() -> ConfigFile.read(file).parse())
+                .hasMessageEndingWith("big.yaml: over the limit of 4 MB");
     }
 
     @Test

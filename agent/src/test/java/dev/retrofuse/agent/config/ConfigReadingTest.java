@@ -68,7 +68,8 @@ class ConfigReadingTest {
     void savedOtherwise(String how, byte[] content) throws ConfigException {
         Config config = Configs.read("retrofuse.yaml", content);
 
-        assertThat(config.effectiveSettings()).isEqualTo(Configs.read(CLEAN).effectiveSettings());
+        assertThat(config.describe().plain())
+                .isEqualTo(Configs.read(CLEAN).describe().plain());
         assertThat(config.rules.get(0).name).isEqualTo("価格");
         assertThat(config.rules.get(0).fallbacks.get(0).valueJson).isEqualTo("{\"label\":\"café\"}");
     }
@@ -82,8 +83,10 @@ class ConfigReadingTest {
                 \t\t"record-exceptions": "java.io.IOException", "fallbacks": [{"value": {"label": "caf\\u00e9"}},]}]
                 }""";
 
-        assertThat(Configs.read("retrofuse.JSON", json.getBytes(UTF_8)).effectiveSettings())
-                .isEqualTo(Configs.read(CLEAN).effectiveSettings());
+        assertThat(Configs.read("retrofuse.JSON", json.getBytes(UTF_8))
+                        .describe()
+                        .plain())
+                .isEqualTo(Configs.read(CLEAN).describe().plain());
     }
 
     @Test
@@ -242,7 +245,7 @@ class ConfigReadingTest {
     void aNodeKnowsItsFileAndLine(String file) {
         byte[] content = "{\n\"outer\": {\n\"inner\": 1}}".getBytes(UTF_8);
 
-        Node root = TreeReader.read(file, content, Variables.ofThisJvm(), new Errors(file));
+        Node root = new TreeReader(Variables.ofThisJvm(), new Errors(file)).read(file, content);
 
         assertThat(root.entries().get(0).value.entries().get(0).value.location).hasToString(file + ":3");
     }

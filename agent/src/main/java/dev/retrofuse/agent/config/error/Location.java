@@ -2,6 +2,9 @@ package dev.retrofuse.agent.config.error;
 
 /** A line of a config file. */
 public final class Location {
+    /** Where a value comes from that no file has. */
+    public static final Location DEFAULT = new Location("default", 0);
+
     public final String file;
 
     /** From 1. */
@@ -14,6 +17,6 @@ public final class Location {
 
     @Override
     public String toString() {
-        return file + ":" + line;
+        return line == 0 ? file : file + ":" + line;
     }
 }

@@ -22,7 +22,7 @@ public final class Messages {
         return at > 0 && " #".indexOf(text.charAt(at - 1)) < 0 ? "***" + text.substring(at) : text;
     }
 
-    static String visible(String text) {
+    public static String visible(String text) {
         StringBuilder shown = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of a rule's {@code method}: {@code Type#name}, perhaps with wildcards or a parameter list. */
 public final class MethodPattern {
+    /** For a rule that chooses its methods by an annotation alone. */
+    public static final MethodPattern ANY = parse("*#*");
+
     public final NamePattern type;
     public final NamePattern name;
     public final String text;

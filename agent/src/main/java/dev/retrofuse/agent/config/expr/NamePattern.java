@@ -60,8 +60,12 @@ public final class NamePattern {
     }
 
     public boolean matches(String binaryName) {
-        String name = dotted(binaryName);
-        if (isExact()) {
+        return matches(literals, dotted(binaryName));
+    }
+
+    /** @param literals what stands before, between and after the wildcards */
+    static boolean matches(String[] literals, String name) {
+        if (literals.length == 1) {
             return name.equals(literals[0]);
         }
         String last = literals[literals.length - 1];

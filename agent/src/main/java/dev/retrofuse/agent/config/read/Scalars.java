@@ -25,24 +25,41 @@ public final class Scalars {
     public static final ValueType<Integer> COUNT = ValueType.of("count", node -> count(node.text(), Integer.MAX_VALUE));
     public static final ValueType<Duration> DURATION = ValueType.of("duration", node -> duration(node.text()));
     public static final ValueType<Duration> POSITIVE_DURATION =
-            ValueType.of("duration", node -> positiveDuration(node.text()));
+            ValueType.of("positive-duration", node -> positiveDuration(node.text()));
 
     /** From 0 to 100. */
     public static final ValueType<Double> PERCENT = ValueType.of("percent", Scalars::percent);
 
-    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?|\\.\\d{1,9})[\\h]*+(.*)");
+    /** A regular expression for the forms that {@link #wholeNumber} is meant for. */
+    public static final String WHOLE_NUMBER = "\\d++(?:\\.\\d++)?+(?:[eE]\\+?+\\d++)?+";
+
+    private static final String NUMBER = "(\\d{1,12}(?:\\.\\d{1,9})?(?:[eE]\\+\\d\\d)?|\\.\\d{1,9})\\h*+";
+    private static final Pattern AMOUNT = Pattern.compile(NUMBER + "(.*)");
+    private static final Pattern DURATION_PART = Pattern.compile(NUMBER + "(\\p{L}*+)\\h*+");
+    private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.000");
+    private static final int LONGEST_NUMBER = 100;
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private Scalars() {}
 
-    public static int count(String text, int most) {
+    /** Also as tools print one that they hold as a float: {@code 10.0}, {@code 1e+06}. Null if it is none. */
+    public static @Nullable Integer wholeNumber(String text) {
+        if (THOUSANDS.matcher(text).matches()) {
+            throw new InvalidValueException(text + " could be " + text.replace(".000", "") + " or "
+                    + text.replace(".", "") + "; write one of those");
+        }
         try {
-            int count = Integer.parseInt(text);
-            if (count >= 1 && count <= most) {
-                return count;
-            }
-        } catch (NumberFormatException notANumber) {
-            // Reported below, with the same message as a number that is out of range.
+            // The time to parse grows with the square of the length.
+            return text.length() > LONGEST_NUMBER ? null : new BigDecimal(text).intValueExact();
+        } catch (NumberFormatException | ArithmeticException other) {
+            return null;
+        }
+    }
+
+    public static int count(String text, int most) {
+        Integer count = wholeNumber(text);
+        if (count != null && count >= 1 && count <= most) {
+            return count;
         }
         String range = most == Integer.MAX_VALUE ? "of at least 1" : "from 1 to " + most;
         throw new InvalidValueException("expected a whole number " + range + ", found " + quote(text));
@@ -103,7 +120,7 @@ public final class Scalars {
     }
 
     /** With YAML 1.1's words, which other tools take for booleans too. */
-    private static boolean flag(String text) {
+    public static boolean flag(String text) {
         String word = text.toLowerCase(Locale.ROOT);
         if (!isOneOf(word, " true yes on false no off ")) {
             throw new InvalidValueException("expected true or false, found " + quote(text));
@@ -119,27 +136,41 @@ public final class Scalars {
         }
     }
 
+    /** One amount or, as Go prints them, several in ever smaller units: {@code 1m30s}. */
     private static @Nullable Duration withUnit(String text) {
-        Matcher amount = AMOUNT.matcher(text);
-        if (!amount.matches()) {
-            return null;
-        }
-        BigDecimal number = new BigDecimal(amount.group(1));
-        if (amount.group(2).isEmpty()) {
-            if (number.signum() == 0) {
-                return Duration.ZERO;
+        Matcher part = DURATION_PART.matcher(text);
+        BigDecimal nanos = BigDecimal.ZERO;
+        TimeUnit larger = null;
+        int end = 0;
+        do {
+            if (!part.region(end, text.length()).lookingAt()) {
+                return null;
             }
-            throw new InvalidValueException(text + " needs a unit; write " + text + "s or " + text + "ms");
-        }
-        TimeUnit unit = unit(amount.group(2).toLowerCase(Locale.ROOT));
-        if (unit == null) {
-            return null;
-        }
-        BigDecimal nanos = number.multiply(BigDecimal.valueOf(unit.toNanos(1)));
+            BigDecimal number = new BigDecimal(part.group(1));
+            if (part.group(1).equals(text)) {
+                if (number.signum() == 0) {
+                    return Duration.ZERO;
+                }
+                throw new InvalidValueException(text + " needs a unit; write " + text + "s or " + text + "ms");
+            }
+            TimeUnit unit = unit(part.group(2).toLowerCase(Locale.ROOT));
+            if (unit == null || (larger != null && unit.compareTo(larger) >= 0)) {
+                return null;
+            }
+            nanos = nanos.add(number.multiply(BigDecimal.valueOf(unit.toNanos(1))));
+            larger = unit;
+            end = part.end();
+        } while (end < text.length());
         return Duration.ofNanos(nanos.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
     }
 
     private static @Nullable TimeUnit unit(String word) {
+        if (word.equals("ns")) {
+            return TimeUnit.NANOSECONDS;
+        }
+        if (isOneOf(word, " us \u00B5s ")) {
+            return TimeUnit.MICROSECONDS;
+        }
         if (isOneOf(word, " ms msec milli millis millisecond milliseconds ")) {
             return MILLISECONDS;
         }

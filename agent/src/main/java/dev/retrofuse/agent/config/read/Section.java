@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +30,15 @@ public final class Section {
     /** What was read, with the defaults filled in: {@code check} prints it, and a reload compares it. */
     public final Map<String, Object> effective = new LinkedHashMap<>();
 
+    private final SettingGroup group;
     private final SettingGroup root;
     private final Map<String, Node.Entry> entries = new HashMap<>();
     private final Set<String> wrong = new HashSet<>(0);
     private final Set<String> inheritedKeys = new HashSet<>(0);
+
+    /** For the effective values that were read as sections of their own. */
+    private final Map<String, Supplier<Node>> descriptions = new HashMap<>(0);
+
     private boolean missingKeyExplained;
 
     /** The top level of a file. */
@@ -41,6 +48,7 @@ public final class Section {
 
     private Section(Node node, SettingGroup group, SettingGroup root, Errors errors) {
         this.location = node.location;
+        this.group = group;
         this.root = root;
         this.errors = errors;
         for (Node.Entry entry : node.entries()) {
@@ -82,7 +90,32 @@ public final class Section {
         }
     }
 
-    /** Whether the value came through {@link #inherit}. */
+    /** Takes those of the wanted settings that are not written here from a section that this one overrides. */
+    public void inherit(Section other, Predicate<Setting<?>> wanted) {
+        missingKeyExplained |= other.missingKeyExplained;
+        other.entries.forEach((name, entry) -> {
+            Setting<?> setting = group.find(name);
+            if (setting != null
+                    && !other.isWrong(setting)
+                    && wanted.test(setting)
+                    && entries.putIfAbsent(name, entry) == null) {
+                inheritedKeys.add(name);
+            }
+        });
+    }
+
+    /** Whether it has the setting, and not through {@code inherit}. */
+    public boolean hasOwn(Setting<?> setting) {
+        return has(setting) && !isInherited(setting);
+    }
+
+    /** The value as it is written, with no check. */
+    public @Nullable Node node(Setting<?> setting) {
+        Node.Entry entry = entries.get(setting.name);
+        return entry == null ? null : entry.value;
+    }
+
+    /** Whether the value came through {@code inherit}. */
     public boolean isInherited(Setting<?> setting) {
         return inheritedKeys.contains(setting.name);
     }
@@ -129,14 +162,17 @@ public final class Section {
     /** For items that the declared type cannot parse alone. */
     public <R> List<R> list(Setting<?> setting, Function<Node, R> parser) {
         List<R> values = parseItems(setting, parser);
-        read(setting, Function.identity());
+        Node written = read(setting, Function.identity());
+        if (written != null && written.isNull()) {
+            effective.put(setting.name, Collections.emptyList());
+        }
         return values;
     }
 
     public <R> @Nullable R nested(Setting<Node> setting, Function<Section, R> reader) {
         return read(setting, node -> {
             Section child = child(node, requireNonNull(setting.type.group, setting.name));
-            effective.put(setting.name, child.effective);
+            record(setting, child.effective, child::describe);
             return reader.apply(child);
         });
     }
@@ -159,15 +195,45 @@ public final class Section {
 
     /** The items of a list, for a caller that records them in {@link #effective} itself. */
     public <R> List<R> parseItems(Setting<?> setting, Function<Node, R> parser) {
-        Node.Entry entry = entries.get(setting.name);
+        Node list = node(setting);
         List<R> values = new ArrayList<>();
-        for (Node item : entry == null ? Collections.<Node>emptyList() : entry.value.items()) {
+        if (list == null || list.isNull()) {
+            if (list != null && setting.type.refusalOfNull != null) {
+                wrong.add(setting.name);
+                refuse(setting, setting.type.refusalOfNull);
+            }
+            return values;
+        }
+        for (Node item : list.items()) {
             R value = parse(setting.name, item, parser);
             if (value != null) {
                 values.add(value);
             }
         }
         return values;
+    }
+
+    /** Sets the effective value of a setting that was read as one or more sections. */
+    public void record(Setting<?> setting, Object value, Supplier<Node> description) {
+        effective.put(setting.name, value);
+        descriptions.put(setting.name, description);
+    }
+
+    /** The effective settings, each with the place that it comes from, and with the quotes that it was given. */
+    public Node describe() {
+        List<Node.Entry> described = new ArrayList<>();
+        effective.forEach((name, value) -> {
+            Supplier<Node> description = descriptions.get(name);
+            Node.Entry written = entries.get(name);
+            described.add(new Node.Entry(
+                    name,
+                    description != null
+                            ? description.get()
+                            : written != null && written.value.plain().equals(value)
+                                    ? written.value
+                                    : Node.of(written == null ? Location.DEFAULT : written.location, value)));
+        });
+        return Node.mapping(location, described);
     }
 
     /** Reports a missing key, unless an unknown key has been reported, which is most likely this one misspelt. */
@@ -177,9 +243,9 @@ public final class Section {
         }
     }
 
-    /** Refuses a key that would be accepted and then do nothing. */
+    /** Refuses a key that would be accepted and then do nothing. An inherited one may be meant for other sections. */
     public void needs(Setting<?> setting, boolean satisfied, String what) {
-        if (has(setting) && !satisfied) {
+        if (hasOwn(setting) && !satisfied) {
             refuse(setting, "has no effect without " + what);
         }
     }

@@ -49,7 +49,14 @@ public final class SettingGroup {
      * The type of a value that wraps such mappings, as {@code breakers} does. The schema defines it under this name.
      */
     public ValueType<Node> within(String typeName) {
-        return new ValueType<>(typeName, Function.identity(), Collections.emptyList(), this, false);
+        return new ValueType<>(typeName, Function.identity(), Collections.emptyList(), this);
+    }
+
+    /** A group with the settings that this one has by now, less one. */
+    public SettingGroup without(Setting<?> left, String name, String description) {
+        SettingGroup copy = new SettingGroup(name, place, description);
+        settings.values().stream().filter(setting -> setting != left).forEach(copy::add);
+        return copy;
     }
 
     /** Null if there is no such setting, in any spelling. */

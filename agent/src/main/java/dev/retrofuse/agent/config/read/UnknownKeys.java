@@ -71,6 +71,7 @@ final class UnknownKeys {
         return root.collectInto(new LinkedHashSet<>()).stream()
                 .filter(group -> group.find(key) != null)
                 .map(group -> group.place)
+                .distinct()
                 .collect(Collectors.joining(" or "));
     }
 }

@@ -19,8 +19,21 @@ public final class ValueType<T> {
 
     final boolean repeats;
 
-    ValueType(
-            String name, Function<Node, T> parser, List<String> words, @Nullable SettingGroup group, boolean repeats) {
+    /** For a list, why it may not be null. Otherwise null stands for an empty one. */
+    final @Nullable String refusalOfNull;
+
+    ValueType(String name, Function<Node, T> parser, List<String> words, @Nullable SettingGroup group) {
+        this(name, parser, words, group, false, null);
+    }
+
+    private ValueType(
+            String name,
+            Function<Node, T> parser,
+            List<String> words,
+            @Nullable SettingGroup group,
+            boolean repeats,
+            @Nullable String refusalOfNull) {
+        this.refusalOfNull = refusalOfNull;
         this.name = name;
         this.parser = parser;
         this.words = words;
@@ -33,16 +46,21 @@ public final class ValueType<T> {
     }
 
     public static <T> ValueType<T> oneOf(String name, List<String> words, Function<Node, T> parser) {
-        return new ValueType<>(name, parser, words, null, false);
+        return new ValueType<>(name, parser, words, null);
     }
 
     /** Checks or converts the parsed value further. The schema stays the same. */
     public <R> ValueType<R> map(Function<T, R> then) {
-        return new ValueType<>(name, parser.andThen(then), words, group, repeats);
+        return new ValueType<>(name, parser.andThen(then), words, group, repeats, refusalOfNull);
     }
 
     /** One such value or a list of them, to be read with {@link Section#list}. */
     public ValueType<T> orList() {
-        return new ValueType<>(name, parser, words, group, true);
+        return new ValueType<>(name, parser, words, group, true, null);
+    }
+
+    /** The same, where a key with nothing under it is more likely a slip than an empty list. */
+    public ValueType<T> orListButNotNull(String refusal) {
+        return new ValueType<>(name, parser, words, group, true, refusal);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A scalar, list or mapping of a YAML or JSON file, with its location. Every scalar is text until a key reads it. */
@@ -29,12 +30,27 @@ public final class Node {
         return new Node(location, text, quoted);
     }
 
-    static Node list(Location location, List<Node> items) {
+    public static Node list(Location location, List<Node> items) {
         return new Node(location, items.toArray(new Node[0]), false);
     }
 
-    static Node mapping(Location location, List<Entry> entries) {
+    public static Node mapping(Location location, List<Entry> entries) {
         return new Node(location, entries.toArray(new Entry[0]), false);
+    }
+
+    /** The reverse of {@link #plain}. */
+    public static Node of(Location location, Object plain) {
+        if (plain instanceof Map) {
+            List<Entry> entries = new ArrayList<>();
+            ((Map<?, ?>) plain).forEach((key, value) -> entries.add(new Entry(key.toString(), of(location, value))));
+            return mapping(location, entries);
+        }
+        if (plain instanceof List) {
+            List<Node> items = new ArrayList<>();
+            ((List<?>) plain).forEach(item -> items.add(of(location, item)));
+            return list(location, items);
+        }
+        return scalar(location, plain.toString(), false);
     }
 
     public boolean isScalar() {
@@ -105,6 +121,16 @@ public final class Node {
         return mapping(location, all);
     }
 
+    /** This mapping, and the other's entries whose keys it does not have in any spelling. */
+    public Node over(Node other) {
+        List<Entry> all = new ArrayList<>(entries());
+        Set<String> own = all.stream().map(entry -> Spelling.fold(entry.key)).collect(Collectors.toSet());
+        other.entries().stream()
+                .filter(entry -> !own.contains(Spelling.fold(entry.key)))
+                .forEach(all::add);
+        return mapping(location, all);
+    }
+
     /** The same tree as strings, lists and maps. */
     public Object plain() {
         if (isScalar()) {
@@ -146,6 +172,10 @@ public final class Node {
 
         /** Came from a merge key or a preset, so the same key written beside it wins, however each is spelled. */
         public final boolean inherited;
+
+        public Entry(String key, Node value) {
+            this(value.location, key, value, false);
+        }
 
         Entry(Location location, String key, Node value, boolean inherited) {
             this.location = location;

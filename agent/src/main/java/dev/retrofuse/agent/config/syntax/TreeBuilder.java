@@ -24,9 +24,11 @@ final class TreeBuilder {
     private final Deque<OpenCollection> open = new ArrayDeque<>();
     private final Map<String, SizedNode> anchors = new HashMap<>();
     private @Nullable Node root;
-    private SizeEstimate size = SizeEstimate.NONE;
+    private SizeEstimate size;
 
-    TreeBuilder(String file, Variables variables, Errors errors) {
+    /** @param size that of the config's files that have been read before this one */
+    TreeBuilder(String file, Variables variables, Errors errors, SizeEstimate size) {
+        this.size = size;
         this.file = file;
         this.variables = variables;
         this.errors = errors;
@@ -38,6 +40,10 @@ final class TreeBuilder {
         return root;
     }
 
+    SizeEstimate size() {
+        return size;
+    }
+
     InvalidValueException error(int line, String message) {
         return new InvalidValueException(at(line), message);
     }
@@ -47,6 +53,9 @@ final class TreeBuilder {
     }
 
     void scalar(int line, String written, boolean quoted, @Nullable String anchor) {
+        if (written.contains(TreeReader.DAMAGED)) {
+            throw error(line, "not valid UTF-8; save the file as UTF-8");
+        }
         String text = written;
         try {
             text = variables.expand(written, SizeEstimate.MAX_CHARACTERS);

@@ -46,7 +46,7 @@ final class YamlSyntax {
         }
     }
 
-    static int lineOf(String text, int index) {
+    private static int lineOf(String text, int index) {
         return 1
                 + (int) text.chars()
                         .limit(Math.max(0, index))

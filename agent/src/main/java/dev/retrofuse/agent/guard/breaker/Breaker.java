@@ -66,8 +66,8 @@ public final class Breaker implements BreakerView {
     Breaker(Breaker parent, String key) {
         this.registry = parent.registry;
         this.scheduler = parent.scheduler;
-        this.config = parent.config;
-        this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, this::moved);
+        this.config = parent.config.forKey(key);
+        this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, config.settings, this::moved);
         this.keys = null;
         applyConfig();
     }
@@ -95,14 +95,15 @@ public final class Breaker implements BreakerView {
         return bulkhead.inFlight();
     }
 
-    /** Whether a call may have to queue for its limits. */
+    /** Whether a call may have to queue for its limits, or for those of a key. */
     public boolean queuesCalls() {
-        return config.maxWaitNanos > 0;
+        return config.holdsForAny(each -> each.maxWaitNanos > 0);
     }
 
-    void follow(Breaker parent) {
-        machine.follow(parent.machine);
-        config = parent.config;
+    void follow(Breaker parent, String key) {
+        BreakerConfig next = parent.config.forKey(key);
+        machine.follow(parent.machine, next.settings);
+        config = next;
         applyConfig();
     }
 
@@ -184,9 +185,9 @@ public final class Breaker implements BreakerView {
         return steering == null || machine.isForced() ? machine.retryAfter() : steering.retryAfter();
     }
 
-    /** Whether a call that merely takes long counts against it. */
+    /** Whether a call that merely takes long counts against it, or against a key. */
     public boolean judgesByTime() {
-        return config.settings.auto || config.settings.slowCall != null;
+        return config.holdsForAny(each -> each.settings.auto || each.settings.slowCall != null);
     }
 
     @Override

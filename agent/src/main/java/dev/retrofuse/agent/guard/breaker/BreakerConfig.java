@@ -2,9 +2,11 @@ package dev.retrofuse.agent.guard.breaker;
 
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.internal.Settings;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
-/** A breaker's whole configuration. One object serves it and all its keys, until a reload replaces it. */
+/** A breaker's whole configuration. It serves the keys that have none of their own too, until a reload replaces it. */
 public final class BreakerConfig {
     final Settings settings;
     final Map<String, Object> description;
@@ -21,9 +23,25 @@ public final class BreakerConfig {
     public long ratePeriodNanos;
     public long maxWaitNanos;
 
+    /** The first whose test a key passes is that key's. */
+    public final Map<Predicate<String>, BreakerConfig> ofKeys = new LinkedHashMap<>(0);
+
     public BreakerConfig(Settings settings, Map<String, Object> description) {
         this.settings = settings;
         this.description = description;
+    }
+
+    BreakerConfig forKey(String key) {
+        for (Map.Entry<Predicate<String>, BreakerConfig> entry : ofKeys.entrySet()) {
+            if (entry.getKey().test(key)) {
+                return entry.getValue();
+            }
+        }
+        return this;
+    }
+
+    boolean holdsForAny(Predicate<BreakerConfig> test) {
+        return test.test(this) || (!ofKeys.isEmpty() && ofKeys.values().stream().anyMatch(test));
     }
 
     boolean hasLimits() {

@@ -78,7 +78,7 @@ final class KeyedBreakers {
 
     synchronized void followParent() {
         finishAdding();
-        byKey.values().forEach(breaker -> breaker.follow(parent));
+        byKey.forEach((key, breaker) -> breaker.follow(parent, key));
         // Healthy ones go first, but a lowered max-keys holds even if open ones have to go too.
         for (boolean any : new boolean[] {false, true}) {
             for (Iterator<String> keys = rotation.iterator(); keys.hasNext() && isOverfull(); ) {

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.link.path;
 
+import java.lang.reflect.Proxy;
 import java.util.Collection;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,6 +26,8 @@ final class BuiltInStep {
                 return new BuiltInStep(Collection.class::isAssignableFrom, items -> sortedText((Collection<?>) items));
             case "parentPackage":
                 return new BuiltInStep(Class.class::equals, type -> parentPackage((Class<?>) type));
+            case "unproxiedName":
+                return new BuiltInStep(Class.class::equals, type -> unproxiedName((Class<?>) type));
             default:
                 return null;
         }
@@ -51,6 +54,15 @@ final class BuiltInStep {
         String name = type.getName();
         int end = name.lastIndexOf('.', name.lastIndexOf('.') - 1);
         return end < 0 ? null : name.substring(name.lastIndexOf('.', end - 1) + 1, end);
+    }
+
+    /** A proxy's own name differs from one run to the next, and tells an operator nothing. */
+    private static String unproxiedName(Class<?> type) {
+        if (Proxy.isProxyClass(type) && type.getInterfaces().length > 0) {
+            return type.getInterfaces()[0].getName();
+        }
+        Class<?> parent = type.getSuperclass();
+        return parent != null && type.getName().contains("$$") ? unproxiedName(parent) : type.getName();
     }
 
     private interface Reader {

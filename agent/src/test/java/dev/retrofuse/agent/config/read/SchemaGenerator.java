@@ -6,12 +6,12 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.retrofuse.agent.config.error.Spelling;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Writes the JSON schema from the settings' declarations. {@code value-types.json} has what no declaration says: what
@@ -45,23 +45,52 @@ public final class SchemaGenerator {
                 describe(group, definitions.withObjectProperty(group.name), "#/definitions/" + group.name);
             }
         }
+        describeWholeConfig(schema);
         return schema.set("definitions", definitions);
+    }
+
+    /** A file that includes others may leave to them what a config must have. */
+    private void describeWholeConfig(ObjectNode schema) {
+        schema.put("type", "object").set("if", has("include"));
+        ObjectNode alone = schema.putObject("else");
+        alone.putArray("allOf").add(has("protect"));
+        ObjectNode parts = alone.putObject("patternProperties");
+        parts.putObject(anySpelling("fleet"))
+                .put("type", "object")
+                .set("allOf", definitions.withObjectProperty("fleet").remove("allOf"));
+        ObjectNode rule = has("method", "preset", "annotated-with");
+        parts.putObject(anySpelling("protect")).set("items", rule.deepCopy());
+        parts.withObjectProperty(anySpelling("protect")).setAll(rule);
+        definitions.withObjectProperty("rule").setAll(has("method", "preset", "annotated-with", "name"));
+    }
+
+    /** Any one of the keys. The plain form is there for the message that an editor shows. */
+    private static ObjectNode has(String... keys) {
+        ObjectNode schema = JSON.createObjectNode();
+        for (String key : keys) {
+            schema.withArrayProperty("anyOf").addObject().putArray("required").add(key);
+        }
+        schema.withArrayProperty("anyOf")
+                .addObject()
+                .putObject("not")
+                .putObject("propertyNames")
+                .putObject("not")
+                .put("pattern", anySpelling(keys));
+        return schema;
     }
 
     private void describe(SettingGroup group, ObjectNode schema, String path) {
         schema.put("description", group.description);
         for (Setting<?> setting : group.settings.values()) {
             describe(setting, schema.withObjectProperty("properties").putObject(setting.name));
-            if (setting.name.contains("-")) {
-                schema.withObjectProperty("patternProperties")
-                        .putObject(camelOrSnakeCase(setting.name))
-                        .put("$ref", path + "/properties/" + setting.name);
-            }
+            schema.withObjectProperty("patternProperties")
+                    .putObject(anySpelling(setting.name))
+                    .put("$ref", path + "/properties/" + setting.name);
             if (setting.example != null) {
-                schema.withArrayProperty("required").add(setting.name);
+                schema.withArrayProperty("allOf").add(has(setting.name));
             }
         }
-        if (schema.has("required")) {
+        if (schema.has("allOf") && !group.name.equals("fleet")) {
             schema.put("type", "object");
         } else if (!schema.has("type")) {
             schema.putArray("type").add("object").add("null");
@@ -78,23 +107,28 @@ public final class SchemaGenerator {
         }
         ValueType<?> type = setting.type;
         if (type.repeats) {
-            schema.putArray("anyOf")
-                    .add(reference(type.name))
-                    .addObject()
-                    .put("type", "array")
-                    .set("items", reference(type.name));
+            ArrayNode choices = schema.putArray("anyOf").add(reference(type.name));
+            choices.addObject().put("type", "array").set("items", reference(type.name));
+            if (type.refusalOfNull == null) {
+                choices.addObject().put("type", "null");
+            } else {
+                schema.putObject("not").put("type", "null");
+            }
         } else {
             schema.putArray("allOf").add(reference(type.name));
         }
         if (!type.words.isEmpty()) {
-            defineWords(type.words, definitions.withObjectProperty(type.name).withArrayProperty("anyOf"));
+            defineWords(type, definitions.withObjectProperty(type.name).withArrayProperty("anyOf"));
         }
     }
 
     /** The list is for completion, and the pattern accepts the other spellings. */
-    private static void defineWords(List<String> words, ArrayNode choices) {
+    private static void defineWords(ValueType<?> type, ArrayNode choices) {
+        List<String> words = type.words;
         if (choices.findValue("enum") == null) {
-            String pattern = words.stream().map(SchemaGenerator::anyCase).collect(Collectors.joining("|", "^(", ")$"));
+            String pattern = type.name.equals("preset")
+                    ? anySpelling(words.toArray(String[]::new))
+                    : words.stream().map(word -> anyCase(word, "")).collect(Collectors.joining("|", "^(", ")$"));
             choices.insertObject(0).set("enum", JSON.valueToTree(words));
             choices.insertObject(1).put("type", "string").put("pattern", pattern);
             choices.insert(2, reference("variable"));
@@ -105,18 +139,17 @@ public final class SchemaGenerator {
         return JSON.createObjectNode().put("$ref", "#/definitions/" + definition);
     }
 
-    private static String camelOrSnakeCase(String key) {
-        return "^"
-                + Pattern.compile("-(.)")
-                        .matcher(key)
-                        .replaceAll(dash -> "(_$1|" + dash.group(1).toUpperCase(Locale.ROOT) + ")")
-                + "$";
+    /** As {@code Spelling.fold} compares words. */
+    private static String anySpelling(String... words) {
+        return Stream.of(words)
+                .map(word -> anyCase(Spelling.fold(word), "[-_]*"))
+                .collect(Collectors.joining("|", "^[-_]*(", ")$"));
     }
 
-    private static String anyCase(String word) {
-        return Pattern.compile("[a-z]")
-                .matcher(word)
-                .replaceAll(letter -> "[$0" + letter.group().toUpperCase(Locale.ROOT) + "]")
-                .replace("-", "[-_]?");
+    private static String anyCase(String word, String afterEach) {
+        return word.chars()
+                .mapToObj(
+                        c -> "[" + (char) c + (Character.isLetter(c) ? "" + Character.toUpperCase((char) c) : "") + "]")
+                .collect(Collectors.joining(afterEach, "", afterEach));
     }
 }

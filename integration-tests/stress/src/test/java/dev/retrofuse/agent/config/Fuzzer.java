@@ -3,7 +3,10 @@ package dev.retrofuse.agent.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,16 +34,27 @@ final class Fuzzer {
         boolean wrongValues = random.nextInt(3) == 0;
         boolean damaged = !wrongValues && random.nextInt(10) > 0;
         boolean json = random.nextInt(3) == 0;
-        Object tree = new Grammar(random, wrongValues ? random.nextDouble(0.3) : 0).file();
+        Grammar grammar = new Grammar(random, wrongValues ? random.nextDouble(0.3) : 0);
+        boolean includes = random.nextInt(10) == 0;
+        Object tree = includes ? grammar.fileThatIncludes("base1.yaml", "base2.json") : grammar.file();
         String text = json ? json(tree) : yaml(tree);
         byte[] content = damaged ? damage(text) : text.getBytes(UTF_8);
         try {
-            Verdict verdict = Verdict.on(json ? "json" : "yaml", content);
+            if (includes) {
+                String base = yaml(grammar.file());
+                Files.write(
+                        Path.of("base1.yaml"), damaged && random.nextBoolean() ? damage(base) : base.getBytes(UTF_8));
+                Files.write(
+                        Path.of("base2.json"),
+                        json(grammar.fileThatIncludes("base1.yaml")).getBytes(UTF_8));
+                Files.write(Path.of(json ? "fuzz.json" : "fuzz.yaml"), content);
+            }
+            Verdict verdict = Verdict.withReadingBack(json ? "json" : "yaml", content);
             if (!wrongValues && !damaged && !verdict.isModel()) {
                 throw new AssertionError("refused a valid config: " + verdict);
             }
             return verdict.isModel();
-        } catch (RuntimeException | Error fault) {
+        } catch (IOException | RuntimeException | Error fault) {
             throw new AssertionError("input " + number + ":\n" + new String(content, UTF_8), fault);
         }
     }

@@ -97,8 +97,10 @@ final class Grammar {
     }
 
     /** Maps, lists and strings. */
-    Object file() {
+    Map<Object, Object> file() {
         Map<Object, Object> file = some(
+                "$schema", text("retrofuse.schema.json"),
+                "defaults", anyBreaker(),
                 "mode", text("enforce", "off"),
                 "fallback-classpath", text("lib/a.jar", "/"),
                 "http", some("host", text("127.0.0.1", "::1"), "port", count()),
@@ -114,7 +116,28 @@ final class Grammar {
         return file;
     }
 
+    /** A file on top of others, each of which has a rule0. It seldom names itself, or a file that is not there. */
+    Object fileThatIncludes(String... others) {
+        Map<Object, Object> file = file();
+        boolean wrong = random.nextDouble() < noise;
+        file.put("include", List.of(text(others), wrong ? text("fuzz.yaml", "fuzz.json", ".") : text(others)));
+        if (random.nextBoolean()) {
+            file.put("protect", all("name", text("rule0"), "timeout", duration()));
+        }
+        return file;
+    }
+
+    private Object anyBreaker() {
+        return random.nextBoolean() ? breaker() : some("auto", text("true"), "max-concurrent", count());
+    }
+
     private Object breaker() {
+        Map<Object, Object> breaker = numbers();
+        breaker.putAll(some("keys", some(text("*.example"), numbers(), text("a:1"), all("auto", text("true")))));
+        return breaker;
+    }
+
+    private Map<Object, Object> numbers() {
         Map<Object, Object> breaker = some(
                 "threshold", count(),
                 "reset-timeout", duration(),
@@ -130,7 +153,8 @@ final class Grammar {
 
     private Object rule(int position) {
         Map<Object, Object> rule = some(
-                "breaker", text("shared", "learning", "auto"),
+                "breaker", random.nextBoolean() ? text("shared", "learning", "auto") : numbers(),
+                "annotated-with", text("a.Remote", "@a.B$C"),
                 "optional", text("true", "false"),
                 "key", List.of(path(), text("args[0].host or this.host")),
                 "record-exceptions", all("type", type(), "when", all(text("exception.getSQLState"), matched())),
@@ -164,11 +188,11 @@ final class Grammar {
     }
 
     private Object duration() {
-        return text("500ms", "30s", "1.5m", "2 hours", ".5d", "PT30S", "P1DT1.000000001S");
+        return text("500ms", "30s", "1.5m", "2 hours", ".5d", "1m30s", "PT30S", "P1DT1.000000001S");
     }
 
     private Object matched() {
-        return text("429", "500..599", "-1.5 .. 2", "08*", "true", "null", "NOT_FOUND");
+        return text("429", "500..599", "-1.5 .. 2", "08*", "true", "null", "$${A}", "NOT_FOUND");
     }
 
     private Object type() {
@@ -176,7 +200,7 @@ final class Grammar {
     }
 
     private Object count() {
-        return text("1", "20", "9464", "${SET}", "${UNSET:3}");
+        return text("1", "20.0", "1e+03", "9464", "${SET}", "${UNSET:3}");
     }
 
     private Object percent() {

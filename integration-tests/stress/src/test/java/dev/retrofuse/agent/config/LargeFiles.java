@@ -60,6 +60,18 @@ final class LargeFiles {
             yaml("rules", "protect:\n", "- method: a.B@#c\n", ""),
             yaml("presets", "protect:\n", "- {name: r@, preset: http-url-connection}\n", ""),
             yaml("breakers", "protect: []\nbreakers:\n", " b@:\n", ""),
+            yaml(
+                    "inline breakers",
+                    "defaults: {auto: true}\nprotect:\n",
+                    "- {method: a.B@#c, breaker: {slow-call: 1s}}\n",
+                    ""),
+            yaml("patterns", "protect: [preset: all]\ndefaults:\n keys:\n", "  k@:\n", ""),
+            yaml(
+                    "patterns for each rule",
+                    "defaults: {keys: {a: {}}}\nprotect:\n",
+                    "- {method: a.B@#c, key: this}\n",
+                    ""),
+            yaml("includes", "include:\n", "- base@.yaml\n", ""),
             yaml("methods", "protect:\n name: r\n method:\n", " - a#b\n", ""),
             yaml("exceptions", RULE + "  record-exceptions:\n", "  - E\n", ""),
             yaml("conditions", RULE + "  record-results:\n", "   this.a@: 1\n", ""),
