@@ -73,6 +73,21 @@
       <artifactId>jedis</artifactId>
       <version>6.0.0</version>
       <optional>true</optional>
+      <!-- For its JSON commands and its pools. The fleet uses neither. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.code.gson</groupId>
+          <artifactId>gson</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.json</groupId>
+          <artifactId>json</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-pool2</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Silences Jedis. The 1.7 line binds at link time, and so reads no system property. -->
     <dependency>
