@@ -49,6 +49,10 @@ final class FleetMember implements AutoCloseable {
                                 new ObjectName("dev.retrofuse:type=CircuitBreaker,name=pricing"), (n, h) -> never.acquireUninterruptibly(), null, null);
                         return "blocked";
                     }
+                    if (command.equals("default-tls-with-key-store")) {
+                        System.setProperty("javax.net.ssl.keyStore", host);
+                        try { return javax.net.ssl.SSLContext.getDefault(); } catch (java.security.NoSuchAlgorithmException e) { return e.getCause(); }
+                    }
                     if (command.equals("fill-heap")) return fillHeap(Long.parseLong(host));
                     if (!command.equals("state") && !command.equals("force")) return fetch(host, command.equals("fail"));
                     CircuitBreaker breaker = BreakerRegistry.global().find("pricing[" + host + "]").get();

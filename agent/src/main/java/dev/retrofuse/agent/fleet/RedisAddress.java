@@ -3,6 +3,7 @@ package dev.retrofuse.agent.fleet;
 import dev.retrofuse.internal.Causes;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ public final class RedisAddress {
         if (tls) {
             // Our own context: asking for the default one would fix it before the app has set its trust store.
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, null, null);
+            context.init(new KeyManager[] {new ClientCertificate()}, null, null);
             // Jedis does not check the certificate's host name unless it is told to.
             SSLParameters checked = new SSLParameters();
             checked.setEndpointIdentificationAlgorithm("HTTPS");
