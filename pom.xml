@@ -28,7 +28,9 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The time of every file in a jar. Ant needs it without a zone, or it converts it to the builder's own. -->
+    <archive.time>2026-01-01T00:00:00</archive.time>
+    <project.build.outputTimestamp>${archive.time}Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <integration.forks>2</integration.forks>
@@ -115,6 +117,8 @@
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <maven.home>${maven.home}</maven.home>
+              <!-- Failsafe refuses a value that is not text. -->
+              <maven.mode>offline=${settings.offline}</maven.mode>
               <local.repository>${settings.localRepository}</local.repository>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
@@ -137,12 +141,20 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -152,6 +164,11 @@
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.cyclonedx</groupId>
+          <artifactId>cyclonedx-maven-plugin</artifactId>
+          <version>2.9.3</version>
         </plugin>
       </plugins>
     </pluginManagement>

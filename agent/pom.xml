@@ -15,6 +15,7 @@
 
   <properties>
     <shaded>dev.retrofuse.shaded</shaded>
+    <notices>${project.build.directory}/parts/notices</notices>
     <jackson.version>2.23.0</jackson.version>
   </properties>
 
@@ -268,23 +269,55 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/proguard/**</exclude>
-                    <exclude>META-INF/services/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
+                    <!-- The licences come back below, in a folder for each library. -->
+                    <exclude>META-INF/**</exclude>
                     <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The same scopes as the shade plugin packs. -->
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>makeBom</goal>
+            </goals>
+            <configuration>
+              <projectType>application</projectType>
+              <includeProvidedScope>false</includeProvidedScope>
+              <includeSystemScope>false</includeSystemScope>
+              <outputDirectory>${notices}</outputDirectory>
+              <outputName>retrofuse-agent.cdx</outputName>
+              <skipAttach>true</skipAttach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>${project.groupId}</excludeGroupIds>
+              <includes>META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/licenses/*</includes>
+              <outputDirectory>${notices}/unpacked</outputDirectory>
+              <markersDirectory>${notices}/markers</markersDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <stripType>true</stripType>
             </configuration>
           </execution>
         </executions>
@@ -313,6 +346,45 @@
               </target>
             </configuration>
           </execution>
+          <!-- Or a library that has gone since the last build would still have its licence in the jar. -->
+          <execution>
+            <id>old-notices</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${notices}"/>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>notices</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <!-- Maven runs the CycloneDX plugin only online. An offline build is good for tests, not for a release. -->
+              <skip>${settings.offline}</skip>
+              <target>
+                <!-- What is optional to Maven is always in the jar, and scanners may pass over an optional component. -->
+                <replace file="${notices}/retrofuse-agent.cdx.json" encoding="UTF-8"
+                         token='"scope" : "optional"' value='"scope" : "required"'/>
+                <xslt in="${notices}/retrofuse-agent.cdx.xml" style="src/notices/third-party.xsl"
+                      out="${notices}/THIRD-PARTY.txt"/>
+                <copy todir="${notices}/licenses" includeEmptyDirs="false">
+                  <fileset dir="${notices}/unpacked"/>
+                  <regexpmapper from="^([^/]+)/META-INF/(.*)" to="\1/\2" handledirsep="true"/>
+                </copy>
+                <!-- For the libraries whose jars have no licence text. -->
+                <copy todir="${notices}/licenses">
+                  <fileset dir="src/notices/licenses"/>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
           <!-- The app sees the launcher and the API. The rest is renamed, so no class path scanner takes it up. -->
           <execution>
             <id>agent-jar</id>
@@ -330,8 +402,11 @@
                   <globmapper from="*.class" to="*.classdata"/>
                 </unzip>
                 <delete file="${project.build.directory}/retrofuse-agent.jar"/>
-                <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true">
+                <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true"
+                     modificationtime="${archive.time}">
                   <manifest>
+                    <!-- By default, the exact build of the JDK. -->
+                    <attribute name="Created-By" value="Maven"/>
                     <attribute name="Premain-Class" value="dev.retrofuse.agent.boot.Launcher"/>
                     <attribute name="Agent-Class" value="dev.retrofuse.agent.boot.Launcher"/>
                     <attribute name="Main-Class" value="dev.retrofuse.agent.boot.Launcher"/>
@@ -343,6 +418,8 @@
                               includes="dev/retrofuse/* dev/retrofuse/internal/* dev/retrofuse/agent/boot/*"/>
                   <zipfileset src="${all}" excludes="**/*.class" prefix="retrofuse-private"/>
                   <zipfileset dir="${private}" prefix="retrofuse-private"/>
+                  <!-- Under our name, so that no app finds these when it looks for its own. -->
+                  <zipfileset dir="${notices}" includes="*.json THIRD-PARTY.txt licenses/" prefix="META-INF/retrofuse"/>
                 </jar>
               </target>
             </configuration>
@@ -357,4 +434,46 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Gathers what is published in target/release, at the top of the checkout. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>release</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="release" location="../target/release"/>
+                    <delete dir="${release}"/>
+                    <copy todir="${release}">
+                      <filelist dir="${project.build.directory}" files="retrofuse-agent.jar"/>
+                      <filelist dir="${notices}" files="retrofuse-agent.cdx.json"/>
+                      <filelist dir="../agent-api/target"
+                                files="retrofuse-api.jar retrofuse-api-sources.jar retrofuse-api-javadoc.jar"/>
+                    </copy>
+                    <checksum algorithm="SHA-256" format="MD5SUM" todir="${project.build.directory}/parts/sums"
+                              forceoverwrite="true">
+                      <fileset dir="${release}"/>
+                    </checksum>
+                    <concat destfile="${release}/SHA256SUMS">
+                      <fileset dir="${project.build.directory}/parts/sums"/>
+                    </concat>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

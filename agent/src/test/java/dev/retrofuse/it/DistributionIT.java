@@ -25,12 +25,13 @@ class DistributionIT {
     Path folder;
 
     @Test
-    void theAgentJarShowsTheAppNothingButTheLauncherAndTheApi() throws IOException {
+    void theAgentJarShowsTheAppNothingButTheLauncherTheApiAndItsNotices() throws IOException {
         try (JarFile jar = new JarFile(Jvm.AGENT_JAR.toFile())) {
             assertThat(jar.stream().map(JarEntry::getName).filter(name -> !name.startsWith("retrofuse-private/")))
                     .contains("dev/retrofuse/CircuitBreaker.class")
-                    .allMatch(name -> name.matches(
-                            "META-INF/(MANIFEST.MF)?|dev/retrofuse/(internal/|agent/boot/)?[\\w$-]+\\.class"));
+                    .allMatch(
+                            name -> name.matches(
+                                    "META-INF/(MANIFEST.MF|retrofuse/.*)|dev/retrofuse/(internal/|agent/boot/)?[\\w$-]+\\.class"));
             assertThat(jar.stream().map(JarEntry::getName))
                     .noneMatch(name -> name.matches("retrofuse-private/.*\\.class"));
         }
