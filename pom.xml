@@ -28,9 +28,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- The time of every file in a jar. Ant needs it without a zone, or it converts it to the builder's own. -->
-    <archive.time>2026-01-01T00:00:00</archive.time>
-    <project.build.outputTimestamp>${archive.time}Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <integration.forks>2</integration.forks>

@@ -402,8 +402,9 @@
                   <globmapper from="*.class" to="*.classdata"/>
                 </unzip>
                 <delete file="${project.build.directory}/retrofuse-agent.jar"/>
+                <!-- A zip holds local times, and Ant reads only this form as one. An ISO time moves with the zone. -->
                 <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true"
-                     modificationtime="${archive.time}">
+                     modificationtime="01/01/2026 12:00 AM">
                   <manifest>
                     <!-- By default, the exact build of the JDK. -->
                     <attribute name="Created-By" value="Maven"/>
