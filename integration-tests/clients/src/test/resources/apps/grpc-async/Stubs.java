@@ -92,6 +92,18 @@ public class Stubs {
                 .next();
     }
 
+    public Future<String> threadThatHearsOfAFailure() {
+        CallOptions own = CallOptions.DEFAULT.withExecutor(task -> new Thread(task, "the call's own").start());
+        Answer answer = new Answer() {
+            @Override
+            public void onError(Throwable error) {
+                complete(Thread.currentThread().getName());
+            }
+        };
+        ClientCalls.asyncUnaryCall(channel.newCall(method(MethodType.UNARY), own), "OK", answer);
+        return answer;
+    }
+
     private ClientCall<String, String> newCall(MethodType type) {
         // Its back-off after an outage would take most of the test's time.
         channel.resetConnectBackoff();

@@ -63,8 +63,9 @@ class SchemaTest {
     @Test
     void acceptsEveryShippedFile() throws IOException {
         try (Stream<Path> all = Files.walk(CONFIG)) {
-            List<Path> files =
-                    all.filter(file -> file.toString().endsWith(".yaml") && !file.getParent().endsWith("kubernetes")).toList();
+            List<Path> files = all.filter(file -> file.toString().endsWith(".yaml")
+                            && !file.getParent().endsWith("kubernetes"))
+                    .toList();
             assertThat(files).hasSizeGreaterThanOrEqualTo(Presets.NAMES.size());
             for (Path file : files) {
                 Object content =

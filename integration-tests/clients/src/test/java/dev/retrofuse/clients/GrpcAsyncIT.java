@@ -46,6 +46,7 @@ class GrpcAsyncIT {
         app.operate(breaker, "forceOpen");
         assertThat(app.call("stream", port)).matches(outcome -> outcome.rejectedWith(REJECTION));
         assertThat(app.call("blockingStream", port)).matches(outcome -> outcome.rejectedWith(REJECTION));
+        assertThat(app.call("threadThatHearsOfAFailure", port).text()).isEqualTo("the call's own");
         app.operate(breaker, "reset");
 
         int nobody = Ports.unused();

@@ -11,12 +11,14 @@ import dev.retrofuse.agent.guard.call.Outcome;
 import dev.retrofuse.agent.guard.call.Pipeline;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import io.grpc.Attributes;
+import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +97,7 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
                 } else {
                     delegate = null;
                     catchUp();
-                    judge.onClose(Status.fromThrowable(interceptors), new Metadata());
+                    onCallsExecutor(() -> judge.onClose(Status.fromThrowable(interceptors), new Metadata()));
                 }
             }
         });
@@ -108,11 +110,23 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
             catchUp();
             // On a worker, since a listener that calls again when it is refused would overflow the caller's stack.
             call.onWorker(Pending.of(statusOf(call, outcome)))
-                    .whenDone(status -> Exemption.asApp(
-                            context.wrap(() -> requireNonNull(listener).onClose(status, new Metadata()))));
+                    .whenDone(status -> Exemption.asApp(() -> onCallsExecutor(
+                            context.wrap(() -> requireNonNull(listener).onClose(status, new Metadata())))));
         } else if (outcome.kind == Outcome.Kind.FAILURE && judge.closeWith(() -> statusOf(call, outcome))) {
             Exemption.asApp(() -> cancel("timed out", null));
         }
+    }
+
+    /** A blocking stream's caller sleeps until its own executor is given something to run. */
+    private void onCallsExecutor(Runnable signal) {
+        for (Object argument : original.arguments) {
+            Executor executor = argument instanceof CallOptions ? ((CallOptions) argument).getExecutor() : null;
+            if (executor != null) {
+                executor.execute(signal);
+                return;
+            }
+        }
+        signal.run();
     }
 
     private static Status statusOf(Call call, Outcome outcome) {
