@@ -1,12 +1,17 @@
+import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.async.methods.SimpleHttpRequest;
 import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManager;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.nio.AsyncConnectionEndpoint;
 import org.apache.hc.core5.concurrent.FutureCallback;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.Message;
 import org.apache.hc.core5.http.nio.entity.StringAsyncEntityConsumer;
@@ -15,7 +20,7 @@ import org.apache.hc.core5.http.nio.support.BasicResponseConsumer;
 import org.apache.hc.core5.util.Timeout;
 
 public class ApacheAsync5 {
-    private final CloseableHttpAsyncClient client = started(50);
+    private final CloseableHttpAsyncClient client = started(pool(50));
     private final String url;
 
     public ApacheAsync5(int port) {
@@ -51,27 +56,32 @@ public class ApacheAsync5 {
         return body;
     }
 
-    /** The server must hang. One call is cancelled, and one finds the pool used up. */
+    /** Two calls wait for the only connection. One is cancelled, and one has waited too long when that comes back. */
     public void ownFullPool() throws Exception {
-        CloseableHttpAsyncClient small = started(1);
-        Future<SimpleHttpResponse> first = small.execute(new SimpleHttpRequest("GET", url), null);
+        PoolingAsyncClientConnectionManager pool = pool(1);
+        HttpRoute route = new HttpRoute(new HttpHost("127.0.0.1", URI.create(url).getPort()));
+        AsyncConnectionEndpoint only = pool.lease("held", route, null, Timeout.ofMinutes(1), null).get();
+        CloseableHttpAsyncClient small = started(pool);
+        small.execute(new SimpleHttpRequest("GET", url), null).cancel(true);
         SimpleHttpRequest second = new SimpleHttpRequest("GET", url);
         second.setConfig(RequestConfig.custom()
                 .setConnectionRequestTimeout(Timeout.ofMilliseconds(1))
                 .build());
         Future<SimpleHttpResponse> waiting = small.execute(second, null);
-        Thread.sleep(50);
-        first.cancel(true);
+        Thread.sleep(10);
+        pool.release(only, null, Timeout.ofMinutes(1));
         waiting.get();
     }
 
-    private static CloseableHttpAsyncClient started(int connections) {
-        CloseableHttpAsyncClient client = HttpAsyncClients.custom()
-                .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
-                        .setMaxConnPerRoute(connections)
-                        .setMaxConnTotal(connections)
-                        .build())
+    private static PoolingAsyncClientConnectionManager pool(int connections) {
+        return PoolingAsyncClientConnectionManagerBuilder.create()
+                .setMaxConnPerRoute(connections)
+                .setMaxConnTotal(connections)
                 .build();
+    }
+
+    private static CloseableHttpAsyncClient started(PoolingAsyncClientConnectionManager pool) {
+        CloseableHttpAsyncClient client = HttpAsyncClients.custom().setConnectionManager(pool).build();
         client.start();
         return client;
     }
