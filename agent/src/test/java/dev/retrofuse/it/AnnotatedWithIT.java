@@ -91,6 +91,7 @@ class AnnotatedWithIT {
                 "annotated-with: Main.Remote | " + ALL,
                 "annotated-with: Main$Remote, method: Main.Marked#*, name: a | marked.shown heir.shown",
                 "annotated-with: Main.Remote, method: '*#o*', name: a | api.own whole.open",
+                "annotated-with: Main.Remote, unless: {'this.h?': null} | api.inherited api.own",
                 "annotated-with: Main.Remote, method: Main.Base#fromBase | whole.fromBase"
             })
     void coversAnnotatedMethodsAndThePublicMethodsOfAnnotatedTypes(String rule, String covered) throws Exception {
@@ -122,6 +123,7 @@ class AnnotatedWithIT {
             annotated-with: Main.Remote                  | 0 | matches Main$Common#inherited()
             annotated-with: Main.Unused                  | 1 | no method that is left to it has the annotation Main.Unused
             annotated-with: Main$Remot                   | 1 | did you mean "Main$Remote"?
+            annotated-with: Remote, optional: true       | 0 | did you mean "Main$Remote"?
             annotated-with: Main$Remot, optional: true   | 0 | The config fits the app
             """)
     void checkListsThemOrSaysWhyThereAreNone(String rule, int status, String said) throws Exception {

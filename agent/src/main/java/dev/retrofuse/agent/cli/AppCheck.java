@@ -6,7 +6,6 @@ import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.config.expr.NamePattern;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.ClassFiles;
@@ -186,26 +185,15 @@ final class AppCheck {
             return;
         }
         if (selector.annotation != null && classNames.stream().anyMatch(type::matches)) {
-            explainUnmatchedAnnotation(selector, rule);
+            if (findings.methods.isEmpty()) {
+                new MissingNames(app.classNames()).annotation(selector.annotation, rule.optional, findings);
+            }
         } else if (classNames.stream().noneMatch(type::matches)) {
             if (!rule.optional) {
-                findings.errors.add("the app has no class " + type + nearestClass(type.text));
+                findings.errors.add(new MissingNames(classNames).type(type.text));
             }
         } else if (!linkAbstractMethods(selector) && findings.misfits.isEmpty()) {
             findings.misfits.add(selector.pattern + " matches no method, or none that an earlier rule leaves to it");
-        }
-    }
-
-    private void explainUnmatchedAnnotation(Selector selector, RuleSpec rule) {
-        String annotation = requireNonNull(selector.annotation);
-        Findings findings = findingsOf(selector.rule);
-        if (findings.methods.isEmpty() && !rule.optional) {
-            boolean isKnown =
-                    classNames.stream().map(NamePattern::dotted).anyMatch(NamePattern.dotted(annotation)::equals);
-            findings.errors.add("no method that is left to it has the annotation " + annotation
-                    + (isKnown
-                            ? "; one that is retained only in the source cannot be seen"
-                            : nearestClass(annotation)));
         }
     }
 
@@ -254,19 +242,6 @@ final class AppCheck {
         if (status.isInjecting()) {
             findings.warnings.add("inject is on, and makes calls slow or fail on purpose");
         }
-    }
-
-    /** A slip in the name, or else the right name in the wrong package. */
-    private String nearestClass(String name) {
-        String suggestion = Spelling.suggestion(name, classNames);
-        String simpleName = name.substring(name.lastIndexOf('.') + 1);
-        return !suggestion.isEmpty()
-                ? suggestion
-                : classNames.stream()
-                        .filter(other -> NamePattern.dotted(other).endsWith("." + NamePattern.dotted(simpleName)))
-                        .findFirst()
-                        .map(other -> "; did you mean \"" + other + "\"?")
-                        .orElse("");
     }
 
     private List<Class<?>> namedBy(Selector selector) {

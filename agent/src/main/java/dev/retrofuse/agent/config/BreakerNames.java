@@ -4,6 +4,7 @@ import static dev.retrofuse.agent.config.error.Messages.quote;
 
 import dev.retrofuse.agent.config.BreakerSpec.Kind;
 import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.error.Location;
 import dev.retrofuse.agent.config.error.Messages;
 import dev.retrofuse.agent.config.error.Spelling;
 import dev.retrofuse.agent.config.read.Section;
@@ -117,7 +118,8 @@ final class BreakerNames {
             user.refuse(
                     setting,
                     "observing and enforcing rules cannot share " + quote(name) + "; rule " + quote(other.name)
-                            + " has mode " + other.mode);
+                            + " has mode " + other.mode
+                            + elsewhere(other.section.locationOf(RuleKeys.MODE), user));
         }
     }
 
@@ -131,12 +133,18 @@ final class BreakerNames {
     }
 
     private void refuseTakenName(Section user, Setting<Node> setting, String name) {
+        Section taker = declared.get(name);
         String kind = user.says(setting, AUTO) ? "an auto" : user.has(setting) ? "its own" : "a default";
         errors.add(
                 user.location,
-                "this gets " + kind + " breaker named " + quote(name) + ", but that name is taken; "
+                "this gets " + kind + " breaker named " + quote(name) + ", but that name is taken"
+                        + (taker == null ? "" : elsewhere(taker.location, user)) + "; "
                         + (user.has(setting) ? "write " : "add ") + quote("breaker: " + name)
                         + " to use a declared one, or rename it");
+    }
+
+    private static String elsewhere(Location cause, Section user) {
+        return cause.file.equals(user.location.file) ? "" : ", on " + cause.seenFrom(user.location);
     }
 
     private void warnIfNamedLikeAKey(String name, Section section) {

@@ -97,7 +97,12 @@ final class Layers {
         Path real = realPath(path);
         seen.add(real);
         open.put(real, path);
-        file.parseItems(Config.INCLUDE, Function.identity()).forEach(this::include);
+        for (Node name : file.parseItems(Config.INCLUDE, Function.identity())) {
+            // So that a variable with an empty default can stand for a file that only some services have.
+            if (!name.isWord("")) {
+                include(name);
+            }
+        }
         open.remove(real);
         files.add(file);
     }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,7 @@ final class RuleList {
 
     static List<RuleSpec> read(Layers layers, Mode mode, BreakerNames breakers) {
         RuleList list = new RuleList(mode, breakers);
-        for (Section file : layers.files) {
-            list.inOrder.addAll(0, file.parseItems(Config.PROTECT, node -> list.read(node, file)));
-        }
+        layers.files.forEach(list::add);
         List<RuleSpec> rules = new ArrayList<>();
         for (Entry entry : list.inOrder) {
             if (entry == list.all) {
@@ -60,7 +59,17 @@ final class RuleList {
         return rules;
     }
 
-    private Entry read(Node written, Section file) {
+    private void add(Section file) {
+        List<Entry> own = new ArrayList<>();
+        file.parseItems(Config.PROTECT, node -> {
+            read(node, file, own);
+            return node;
+        });
+        inOrder.addAll(0, own);
+    }
+
+    /** @param own the file's rules that have no place yet */
+    private void read(Node written, Section file, List<Entry> own) {
         if (++count > MAX_RULES) {
             throw new InvalidValueException("over the limit of 10,000 rules");
         }
@@ -68,46 +77,81 @@ final class RuleList {
             throw new InvalidValueException("each rule starts with \"- method: \", with a space after the colon; found "
                     + quote(written.raw()));
         }
-        Entry amended = amendedBy(written, file);
-        Node node = amended == null ? written : written.over(amended.node);
-        Section section = file.child(node, RuleKeys.SETTINGS);
+        String amended = inOrder.isEmpty() ? null : nameAlone(written);
+        if (amended != null) {
+            amend(amended, written, file);
+            return;
+        }
+        Section section = file.child(written, RuleKeys.SETTINGS);
         if (section.says(RuleKeys.PRESET, Presets.ALL)) {
-            Entry entry = new Entry(node, file, null);
+            Entry entry = new Entry(written, file, null);
+            own.add(entry);
             noteAll(entry, section);
-            return entry;
+            return;
         }
         RuleSpec rule = new RuleSpec(section, mode, breakers);
-        Entry entry = new Entry(node, file, rule);
+        Entry entry = new Entry(written, file, rule);
         Entry namesake = inForce.get(rule.name);
-        if (namesake != null && namesake.file == file) {
+        if (namesake != null && (namesake.file == file || sharesNameByChance(rule, requireNonNull(namesake.rule)))) {
             refuseName(rule, namesake, section.locationOf(RuleKeys.NAME));
         } else if (!rule.name.isEmpty()) {
             inForce.put(rule.name, entry);
+            own.add(entry);
         }
-        return entry;
     }
 
-    /** A rule that has the name of an included one, and says nothing of what it protects, changes only its own keys. */
-    private @Nullable Entry amendedBy(Node written, Section file) {
-        Entry named = null;
-        for (Node.Entry key : written.entries()) {
+    /** The name of a rule that says nothing of what it protects; otherwise null. */
+    private static @Nullable String nameAlone(Node rule) {
+        String name = null;
+        for (Node.Entry key : rule.entries()) {
             Setting<?> setting = RuleKeys.SETTINGS.find(key.key);
             if (setting == RuleKeys.METHOD || setting == RuleKeys.PRESET || setting == RuleKeys.ANNOTATED_WITH) {
                 return null;
             }
-            if (setting == RuleKeys.NAME && key.value.isScalar() && named == null) {
-                named = inForce.get(key.value.raw().trim());
-            }
+            name = setting == RuleKeys.NAME && name == null ? key.value.text() : name;
         }
-        return named == null || named.file == file ? null : named;
+        return name;
+    }
+
+    /** Changes some keys of an included rule. It keeps its place, so the rules that exempt methods from it still do. */
+    private void amend(String name, Node changes, Section file) {
+        Entry entry = inForce.get(name);
+        if (entry == null && all != null && all.file != file && Presets.NAMES.contains(name)) {
+            entry = new Entry(ruleFor(name, all), all.file, null);
+            inOrder.add(inOrder.indexOf(all), entry);
+            inForce.put(name, entry);
+        }
+        if (entry == null) {
+            String suggestion = file.errors.isFull() ? "" : Spelling.suggestion(name, inForce.keySet());
+            throw new InvalidValueException("no included rule is named " + quote(name)
+                    + (suggestion.isEmpty() ? "; a new one needs a \"method\"" : suggestion));
+        }
+        if (entry.file == file) {
+            refuseName(requireNonNull(entry.rule), entry, changes.location);
+            return;
+        }
+        entry.node = changes.over(entry.node);
+        entry.file = file;
+        entry.rule = new RuleSpec(file.child(entry.node, RuleKeys.SETTINGS), mode, breakers);
+    }
+
+    /** As {@code billing.Api#fetch} and {@code shop.Api#fetch} do. Replacing the one would leave it silently unprotected. */
+    private static boolean sharesNameByChance(RuleSpec rule, RuleSpec other) {
+        return !rule.section.has(RuleKeys.NAME)
+                && !(Objects.equals(rule.annotation, other.annotation)
+                        && other.methods.stream()
+                                .anyMatch(method -> method.type.matches(rule.methods.get(0).type.text)));
+    }
+
+    private static Node ruleFor(String preset, Entry all) {
+        return all.node.with(RuleKeys.PRESET.name, preset).with(RuleKeys.OPTIONAL.name, "true");
     }
 
     private static void refuseName(RuleSpec rule, Entry namesake, Location where) {
-        Location other = namesake.node.location;
         rule.section.errors.add(
                 where,
-                "the rule on line " + other.line + (other.file.equals(where.file) ? "" : " of " + other.file)
-                        + " is also named " + quote(rule.name) + "; give each its own \"name\"");
+                "the rule on " + namesake.node.location.seenFrom(where) + " is also named " + quote(rule.name)
+                        + "; give each its own \"name\"");
     }
 
     private void noteAll(Entry entry, Section section) {
@@ -143,7 +187,7 @@ final class RuleList {
         for (String preset : Presets.NAMES) {
             // A mistake in the entry would be the same mistake for each preset.
             if (!named.contains(Spelling.fold(preset)) && entry.file.errors.count() == errorsBefore) {
-                Node node = entry.node.with(RuleKeys.PRESET.name, preset).with(RuleKeys.OPTIONAL.name, "true");
+                Node node = ruleFor(preset, entry);
                 RuleSpec rule = new RuleSpec(entry.file.child(node, RuleKeys.SETTINGS), mode, breakers);
                 Entry namesake = inForce.get(preset);
                 if (namesake != null) {
@@ -157,11 +201,14 @@ final class RuleList {
     }
 
     private static final class Entry {
-        final Node node;
-        final Section file;
+        Node node;
+
+        /** The last to have changed it. */
+        Section file;
 
         /** Null for {@code preset: all}. */
-        final @Nullable RuleSpec rule;
+        @Nullable
+        RuleSpec rule;
 
         Entry(Node node, Section file, @Nullable RuleSpec rule) {
             this.node = node;

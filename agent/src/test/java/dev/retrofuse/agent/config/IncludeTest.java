@@ -54,7 +54,39 @@ class IncludeTest {
         assertThat(rule.timeout).isEqualTo(Duration.ofSeconds(9));
         assertThat(rule.retry.attempts).isEqualTo(2);
         refusalOf("{include: base.yaml, protect: [{name: Prices.fetsh, timeout: 9s}]}")
-                .hasMessageContaining("app.yaml:1: missing key \"method\"");
+                .hasMessageContaining("app.yaml:1: protect: no included rule is named \"Prices.fetsh\"; did you mean");
+    }
+
+    @Test
+    void aChangedRuleKeepsItsPlaceAlsoUnderAll() throws Exception {
+        write("base.yaml", """
+                protect:
+                  - {name: exempt, method: a.Stock#get, mode: off}
+                  - {name: wide, method: a.*#get}
+                  - {preset: all, mode: observe}
+                """);
+
+        Config config = read("""
+                include: [base.yaml, "${NO_SUCH_VARIABLE:}"]
+                protect: [{name: hikari, timeout: 5s}, {name: wide, timeout: 5s}]
+                """);
+
+        assertThat(config.rules)
+                .extracting(rule -> rule.name)
+                .startsWith("exempt", "wide", "hikari")
+                .doesNotHaveDuplicates();
+        assertThat(config.rules.get(2))
+                .matches(rule -> rule.mode == Mode.OBSERVE && rule.optional && rule.timeout != null);
+    }
+
+    @Test
+    void aRuleDoesNotReplaceAnotherWhoseNameItHasByChance() throws Exception {
+        Path base = write("base.yaml", "protect: [method: billing.Api#fetch]");
+
+        refusalOf("{include: base.yaml, protect: [method: shop.Api#fetch]}")
+                .hasMessageContaining("the rule on line 1 of " + base + " is also named \"Api.fetch\"");
+        assertThat(read("{include: base.yaml, protect: [method: billing.Api#fetch(int)]}").rules)
+                .hasSize(1);
     }
 
     @Test

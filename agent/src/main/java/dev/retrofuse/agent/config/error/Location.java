@@ -15,6 +15,11 @@ public final class Location {
         this.line = line;
     }
 
+    /** For a message that is reported at the other place: {@code line 3}, or {@code line 3 of base.yaml}. */
+    public String seenFrom(Location other) {
+        return "line " + line + (file.equals(other.file) ? "" : " of " + file);
+    }
+
     @Override
     public String toString() {
         return line == 0 ? file : file + ":" + line;
