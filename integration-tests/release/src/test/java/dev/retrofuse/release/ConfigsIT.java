@@ -129,12 +129,19 @@ class ConfigsIT {
 
     private void assertSameSettings(String file, String config, Charset charset) throws Exception {
         Files.writeString(folder.resolve(file), config, charset);
-        Facts.assertKept(settings(Version.RELEASED, file), settings(Version.TODAY, file));
+        Facts.assertKept(corrected(settings(Version.RELEASED, file)), settings(Version.TODAY, file));
     }
 
     private List<String> settings(Version version, String file) throws Exception {
         Jvm jvm = Jvm.in(folder).env("FROM_ENVIRONMENT", "7").options("-Dfrom.property=8");
         return Facts.ofDocument(
                 version.start(jvm, "check", file).awaitExit().assertSucceeded().out());
+    }
+
+    /** The release printed a null as text, and a literal <code>${</code> bare, so that neither read back the same. */
+    private static List<String> corrected(List<String> released) {
+        return released.stream()
+                .map(fact -> fact.replaceFirst(" = \"null\"$", " = null").replace("${", "$${"))
+                .toList();
     }
 }

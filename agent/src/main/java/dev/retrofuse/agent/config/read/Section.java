@@ -219,21 +219,29 @@ public final class Section {
         descriptions.put(setting.name, description);
     }
 
-    /** The effective settings, each with the place that it comes from, and with the quotes that it was given. */
+    /** The effective settings, each with the place that it comes from. */
     public Node describe() {
         List<Node.Entry> described = new ArrayList<>();
-        effective.forEach((name, value) -> {
-            Supplier<Node> description = descriptions.get(name);
-            Node.Entry written = entries.get(name);
-            described.add(new Node.Entry(
-                    name,
-                    description != null
-                            ? description.get()
-                            : written != null && written.value.plain().equals(value)
-                                    ? written.value
-                                    : Node.of(written == null ? Location.DEFAULT : written.location, value)));
-        });
+        effective.forEach((name, value) -> described.add(new Node.Entry(name, describe(name, value))));
         return Node.mapping(location, described);
+    }
+
+    private Node describe(String name, Object value) {
+        Supplier<Node> description = descriptions.get(name);
+        if (description != null) {
+            return description.get();
+        }
+        Node.Entry written = entries.get(name);
+        if (written == null || !written.value.plain().equals(value)) {
+            return Node.of(written == null ? Location.DEFAULT : written.location, value);
+        }
+        Node bare = Node.of(written.value.location, value);
+        // A key's type decides how one value is read. Quotes mean something only where the type is open, or around
+        // null.
+        boolean quotesMatter = !bare.isScalar()
+                || bare.isNull()
+                || requireNonNull(group.find(name)).type.name.equals("any");
+        return quotesMatter ? written.value : bare;
     }
 
     /** Reports a missing key, unless an unknown key has been reported, which is most likely this one misspelt. */
