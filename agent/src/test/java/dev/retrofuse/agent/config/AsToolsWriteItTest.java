@@ -24,6 +24,7 @@ class AsToolsWriteItTest {
                 .get(0);
 
         assertThat(breaker.threshold).isEqualTo(value);
+        assertThat(breaker.effective).containsEntry("threshold", String.valueOf(value));
         assertThat(breaker.rateLimit.calls).isEqualTo(value);
     }
 

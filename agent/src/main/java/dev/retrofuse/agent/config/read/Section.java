@@ -188,7 +188,8 @@ public final class Section {
         }
         R value = parse(setting.name, entry.value, parser);
         if (value != null) {
-            effective.putIfAbsent(setting.name, entry.value.plain());
+            // A whole number may have been written as 1e+06.
+            effective.putIfAbsent(setting.name, value instanceof Integer ? value.toString() : entry.value.plain());
         }
         return value;
     }
