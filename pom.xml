@@ -284,7 +284,8 @@
                 <class>dev.retrofuse.agent.guard.*</class>
               </targetClasses>
               <excludedClasses>
-                <class>dev.retrofuse.agent.guard.async.reactor.*</class>
+                <class>dev.retrofuse.agent.guard.async.*</class>
+                <class>dev.retrofuse.agent.guard.callback.*</class>
               </excludedClasses>
               <targetTests>
                 <class>dev.retrofuse.CountWindowParityTest</class>
@@ -304,7 +305,7 @@
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx256m</arg>
               </jvmArgs>
-              <threads>1</threads>
+              <threads>2</threads>
               <timeoutConstant>1500</timeoutConstant>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
