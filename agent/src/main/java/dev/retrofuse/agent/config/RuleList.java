@@ -137,7 +137,9 @@ final class RuleList {
 
     /** As {@code billing.Api#fetch} and {@code shop.Api#fetch} do. Replacing the one would leave it silently unprotected. */
     private static boolean sharesNameByChance(RuleSpec rule, RuleSpec other) {
+        // Without a method it has an error of its own already.
         return !rule.section.has(RuleKeys.NAME)
+                && !rule.methods.isEmpty()
                 && !(Objects.equals(rule.annotation, other.annotation)
                         && other.methods.stream()
                                 .anyMatch(method -> method.type.matches(rule.methods.get(0).type.text)));

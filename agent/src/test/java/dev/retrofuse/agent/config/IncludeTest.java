@@ -90,6 +90,16 @@ class IncludeTest {
     }
 
     @Test
+    void aWrongMethodInARuleThatReplacesAnotherIsTheOnlyError() throws Exception {
+        write("base.yaml", "protect: [annotated-with: a.Remote]");
+
+        refusalOf("{include: base.yaml, protect: [{annotated-with: a.Remote, method: a.B.c}]}")
+                .message()
+                .hasLineCount(1)
+                .contains("expected Type#method");
+    }
+
+    @Test
     void allLeavesOutThePresetsThatAnyFileNames() throws Exception {
         write("base.yaml", "protect: [{preset: all, breaker: auto}, {preset: jedis, mode: off}]");
 
