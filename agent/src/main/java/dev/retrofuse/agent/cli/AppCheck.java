@@ -184,13 +184,13 @@ final class AppCheck {
         if (rule.effective.containsKey("preset") && !findings.methods.isEmpty()) {
             return;
         }
-        if (selector.annotation != null && classNames.stream().anyMatch(type::matches)) {
-            if (findings.methods.isEmpty()) {
-                new MissingNames(app.classNames()).annotation(selector.annotation, rule.optional, findings);
-            }
-        } else if (classNames.stream().noneMatch(type::matches)) {
+        if (classNames.stream().noneMatch(type::matches)) {
             if (!rule.optional) {
                 findings.errors.add(new MissingNames(classNames).type(type.text));
+            }
+        } else if (selector.annotation != null) {
+            if (findings.methods.isEmpty()) {
+                new MissingNames(app.classNames()).annotation(selector.annotation, rule.optional, findings);
             }
         } else if (!linkAbstractMethods(selector) && findings.misfits.isEmpty()) {
             findings.misfits.add(selector.pattern + " matches no method, or none that an earlier rule leaves to it");

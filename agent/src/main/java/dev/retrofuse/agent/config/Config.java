@@ -25,7 +25,7 @@ public final class Config {
     static final Setting<String> INCLUDE = SETTINGS.optional(
             "include",
             TEXT.orList(),
-            "Files to build on, relative to this one. It overrides them, and each the earlier.");
+            "Files to build on, relative to this one. A later one overrides an earlier one, and this file overrides them all.");
     private static final Setting<Mode> MODE = SETTINGS.withDefault(
             "mode",
             Scalars.word("mode", Mode.class),

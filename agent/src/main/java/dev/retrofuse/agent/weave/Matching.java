@@ -107,7 +107,7 @@ public final class Matching {
         return index.ofAnnotatedTypes;
     }
 
-    /** Whether one of those means this method of its type, which may be abstract. */
+    /** Whether the selector for an annotated type covers this method, which may be abstract. */
     public boolean wants(ClassLoader loader, Selector selector, Method method) {
         TypeHierarchy type = outlines.hierarchyOf(loader, selector.pattern.type);
         return type != null

@@ -28,7 +28,7 @@ final class SelectorIndex {
 
     private final List<Selector> byAnnotation = new ArrayList<>();
 
-    /** What those have become for the annotated types that have been met. */
+    /** A selector for each annotated type that has been met so far. */
     final Set<Selector> ofAnnotatedTypes = new ConcurrentSkipListSet<>();
 
     SelectorIndex(List<Selector> selectors) {

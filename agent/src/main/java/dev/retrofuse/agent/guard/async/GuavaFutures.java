@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.guard.async;
 
+import static dev.retrofuse.agent.guard.async.Reflection.call;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Method;

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.guard.async;
 
+import static dev.retrofuse.agent.guard.async.Reflection.call;
+
 import dev.retrofuse.agent.jvm.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
@@ -51,20 +53,20 @@ final class LettuceCommands {
      */
     @Nullable
     Watch watch(@Nullable Object command) {
-        Object audible = null;
+        Object listenable = null;
         Object inCluster = null;
         // A command is a nest of wrappers, each of which passes its end inwards.
         for (Object part = command; part != null; ) {
-            audible = onComplete.getDeclaringClass().isInstance(part) ? part : audible;
+            listenable = onComplete.getDeclaringClass().isInstance(part) ? part : listenable;
             inCluster = clusterCommand.isInstance(part) ? part : inCluster;
             part = getDelegate.getDeclaringClass().isInstance(part) ? call(getDelegate, part) : null;
         }
-        if (audible == null) {
+        if (listenable == null) {
             return null;
         }
-        Watch watch = new Watch(audible, inCluster);
+        Watch watch = new Watch(listenable, inCluster);
         BiConsumer<@Nullable Object, @Nullable Throwable> listener = watch::hear;
-        call(onComplete, audible, listener);
+        call(onComplete, listenable, listener);
         return watch;
     }
 
@@ -72,7 +74,7 @@ final class LettuceCommands {
         call(completeExceptionally, command, error);
     }
 
-    /** A reactive command's listener hears of an error reply as of any other. */
+    /** A reactive command tells its listener of an error reply as if it were a value, so this looks at the output. */
     private @Nullable Throwable errorReplyTo(Object command) {
         Object output = call(getOutput, command);
         Object text = output == null ? null : call(getError, output);
@@ -94,15 +96,7 @@ final class LettuceCommands {
         return new TimeoutException("Command timed out");
     }
 
-    private static @Nullable Object call(Method method, Object receiver, Object... arguments) {
-        try {
-            return method.invoke(receiver, arguments);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot call " + method, e);
-        }
-    }
-
-    /** One command's stay at one server. */
+    /** Follows one command until this server has answered it, or it has ended otherwise. */
     final class Watch {
         final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
 

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.guard.async;
 
+import static dev.retrofuse.agent.guard.async.Reflection.call;
+
 import java.lang.reflect.Method;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
@@ -24,14 +26,6 @@ abstract class ListenableFutures extends FutureKind {
         this.settable = sibling(settableName);
         this.set = settable.getMethod("set", Object.class);
         this.setException = settable.getMethod("setException", Throwable.class);
-    }
-
-    static @Nullable Object call(Method method, @Nullable Object receiver, @Nullable Object... arguments) {
-        try {
-            return method.invoke(receiver, arguments);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot call " + method, e);
-        }
     }
 
     final Class<?> sibling(String simpleName) throws ClassNotFoundException {

@@ -1,5 +1,7 @@
 package dev.retrofuse.agent.guard.async;
 
+import static dev.retrofuse.agent.guard.async.Reflection.call;
+
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
