@@ -1,6 +1,7 @@
 package dev.retrofuse.internal;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 
 /** Writes durations the way the config spells them. */
@@ -19,6 +20,12 @@ public final class Durations {
             return millis / 60_000 + "m";
         }
         return millis < 1000 ? millis + "ms" : number(millis / 1000.0) + "s";
+    }
+
+    /** A measured time, to two digits, since more would suggest a precision that it lacks. */
+    public static String rounded(long nanos) {
+        return format(Duration.ofNanos(
+                BigDecimal.valueOf(nanos).round(new MathContext(2)).longValue()));
     }
 
     /** A number without a needless {@code .0}, the same in every locale. */

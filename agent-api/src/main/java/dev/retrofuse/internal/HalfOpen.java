@@ -2,6 +2,7 @@ package dev.retrofuse.internal;
 
 import dev.retrofuse.CircuitState;
 import dev.retrofuse.internal.Transition.Trigger;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,13 @@ final class HalfOpen extends State {
             probe.lost = true;
             throw noStack;
         }
-        return machine.askAgain();
+        return machine.ask();
+    }
+
+    @Nullable
+    Duration probeAge() {
+        Probe running = slot.get();
+        return running == null || running.lost ? null : Duration.ofNanos(machine.clock.nanos() - running.start);
     }
 
     final class Probe implements Permit {

@@ -60,7 +60,7 @@ final class Open extends State {
             }
         }
         refresh();
-        return machine.isIn(this) ? null : machine.askAgain();
+        return machine.isIn(this) ? null : machine.ask();
     }
 
     @Override

@@ -9,16 +9,41 @@ public final class Reading {
     public final long successful;
     public final long failed;
     public final long ignored;
+
+    /** With those that were only observed. */
     public final long rejected;
 
-    public Reading(
-            CircuitState state, int consecutiveFailures, long successful, long failed, long ignored, long rejected) {
+    private final long[] rejections;
+
+    /** @param rejections as {@link Totals} has them; another copy of the API is told only their sum */
+    Reading(
+            CircuitState state,
+            int consecutiveFailures,
+            long successful,
+            long failed,
+            long ignored,
+            long... rejections) {
         this.state = state;
         this.consecutiveFailures = consecutiveFailures;
         this.successful = successful;
         this.failed = failed;
         this.ignored = ignored;
-        this.rejected = rejected;
+        this.rejections = rejections;
+        long sum = 0;
+        for (long calls : rejections) {
+            sum += calls;
+        }
+        this.rejected = sum;
+    }
+
+    /** The calls that really were refused for this reason. */
+    public long rejectedFor(Refusal reason) {
+        return rejections[Totals.indexOf(reason)];
+    }
+
+    /** The calls that ran only because their rule was observing. */
+    public long wouldReject() {
+        return rejections[Totals.ONLY_OBSERVED];
     }
 
     @Override

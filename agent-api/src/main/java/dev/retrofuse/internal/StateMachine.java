@@ -63,20 +63,22 @@ public final class StateMachine implements Circuit {
 
     /** The bare permit, with no slow-call watch; null, and counted, if the call is rejected. */
     public @Nullable Permit tryAcquire() {
-        State current = state;
-        if (current instanceof Closed) {
-            return (Closed) current;
-        }
-        Permit permit = current.tryAcquire();
+        Permit permit = ask();
         if (permit == null) {
-            countRejection();
+            countRejection(Refusal.OPEN, false);
         }
         return permit;
     }
 
+    /** The same, but a rejection is the caller's to count. */
+    public @Nullable Permit ask() {
+        State current = state;
+        return current instanceof Closed ? (Closed) current : current.tryAcquire();
+    }
+
     /** For a call that is past refusing. If the state has no permit to give, its outcome only adds to the totals. */
     public Permit acquireRegardless() {
-        Permit permit = askAgain();
+        Permit permit = ask();
         return permit != null ? permit : state;
     }
 
@@ -106,9 +108,8 @@ public final class StateMachine implements Circuit {
         shared.watch(clock.schedule(left, () -> shared.failNow(Failure.slow(rule, limit))));
     }
 
-    /** Counts a call that something other than the state refused. */
-    public void countRejection() {
-        totals.rejected.increment();
+    public void countRejection(Refusal reason, boolean onlyObserved) {
+        totals.rejected[onlyObserved ? Totals.ONLY_OBSERVED : Totals.indexOf(reason)].increment();
         totals.passOn();
     }
 
@@ -137,6 +138,17 @@ public final class StateMachine implements Circuit {
     @Override
     public Reading read() {
         return totals.read(refreshed());
+    }
+
+    /** Unlike {@link #read}, it never causes a transition. */
+    public Reading peek() {
+        return totals.read(state);
+    }
+
+    /** How long the latest probe has been running; null if none is. */
+    public @Nullable Duration probeAge() {
+        State current = state;
+        return current instanceof HalfOpen ? ((HalfOpen) current).probeAge() : null;
     }
 
     public @Nullable Failure lastFailure() {
@@ -208,12 +220,6 @@ public final class StateMachine implements Circuit {
 
     boolean isIn(State expected) {
         return state == expected;
-    }
-
-    /** Asks whichever state is current, without counting a rejection. */
-    @Nullable
-    Permit askAgain() {
-        return state.tryAcquire();
     }
 
     boolean move(State from, State to, Trigger trigger, String detail) {

@@ -55,11 +55,16 @@ public final class Transition {
     /** Why it happened, in one line. */
     public String cause() {
         String cause = trigger + ": " + detail;
-        if (lastFailure == null || to != CircuitState.OPEN || trigger == Trigger.FORCED || trigger == Trigger.FLEET) {
+        if (lastFailure == null || to != CircuitState.OPEN || !isCausedBy(lastFailure)) {
             return cause;
         }
         String rule = lastFailure.rule == null ? "" : " in rule " + lastFailure.rule;
         return cause + "; last failure" + rule + ": " + lastFailure.description;
+    }
+
+    /** Auto sees a hang before any call has failed, so the last failure may then be days old. */
+    private boolean isCausedBy(Failure last) {
+        return trigger == Trigger.SLOW_CALL ? last.slow : trigger != Trigger.FORCED && trigger != Trigger.FLEET;
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.timeout.SocketWatch;
 import dev.retrofuse.agent.http.HttpLifecycle;
+import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
 import dev.retrofuse.agent.status.AgentRegistry;
@@ -42,6 +43,7 @@ final class Agent implements Weaver.Linker {
     private final HttpLifecycle http;
     private final FleetLifecycle fleet;
     private final ConfigWatcher watcher;
+    private final Thread trafficSampler;
     private final Thread exitHook;
     private boolean stopped;
 
@@ -51,7 +53,7 @@ final class Agent implements Weaver.Linker {
         registry = new AgentRegistry(version, ConfigFile.absolute(configPath), this::reload, Exemption::threads);
         rules = new Rules(registry, Scheduler.ofThisJvm(Exemption::threads));
         if (Log.isEnabled(Log.Level.DEBUG)) {
-            rules.addListener(event -> Log.debug(event.toString()));
+            registry.listeners().add(event -> Log.debug(event.toString()));
         }
         weaver = new Weaver(instrumentation, this, registry.threads("retrofuse-weaver"));
         sockets = new SocketHook(instrumentation, SocketWatch::begin);
@@ -59,6 +61,8 @@ final class Agent implements Weaver.Linker {
         http = new HttpLifecycle(registry);
         fleet = new FleetLifecycle(registry);
         watcher = new ConfigWatcher(configPath, this::reload, registry.threads("retrofuse-config"));
+        trafficSampler = registry.threads("retrofuse-traffic")
+                .newThread(new LastingLoop("sampling the traffic", registry.traffic()::run));
         exitHook = registry.threads("retrofuse-exit").newThread(this::onExit);
     }
 
@@ -75,6 +79,7 @@ final class Agent implements Weaver.Linker {
             apply(config);
             jmx.start();
             watcher.start(file);
+            trafficSampler.start();
             Runtime.getRuntime().addShutdownHook(exitHook);
         } catch (Throwable fault) {
             stop();
@@ -88,6 +93,7 @@ final class Agent implements Weaver.Linker {
         for (Runnable step : Arrays.<Runnable>asList(
                 () -> Runtime.getRuntime().removeShutdownHook(exitHook),
                 watcher::stop,
+                trafficSampler::interrupt,
                 jmx::stop,
                 http::stop,
                 () -> fleet.apply(null),

@@ -123,7 +123,7 @@ class AttachIT {
             assertThat(shop.ask("call")).isEqualTo("estimate");
             assertThat(run("status", shop.pid()).assertSucceeded().out())
                     .containsPattern("prices +OPEN \\(forced\\) +0 +1 +0 +1 ")
-                    .contains("prices opened at ", "fallback 1: value (2 answered");
+                    .contains("prices down since ", "fallback 1: value (2 answered");
 
             assertThat(httpStatus(shop)).contains("\"OPEN\"");
 
@@ -177,7 +177,7 @@ class AttachIT {
 
             assertThat(run("status", shop.pid()).assertSucceeded().out())
                     .containsPattern("prices +8 +75% +6 .* 1 +1\n")
-                    .containsPattern("prices opened at .*IllegalStateException: down")
+                    .containsPattern("prices down since .*IllegalStateException: down")
                     .contains("!! rule drill is INJECTING FAULTS")
                     .doesNotContain("\033");
         }

@@ -19,6 +19,8 @@ final class StatusTable {
     /** A preset can have hundreds, which would scroll the breakers away. */
     private static final int MOST_METHODS = 10;
 
+    private static final int MOST_ERRORS = 5;
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final JsonNode report;
@@ -31,10 +33,9 @@ final class StatusTable {
         line(
                 out,
                 "Retrofuse " + text(report, "version") + " with " + text(report, "configPath") + " at "
-                        + moment(report));
+                        + moment(report, "time"));
         if (report.hasNonNull("lastReloadError")) {
-            out.println("!! THE FILE IS NOT THE CONFIG IN FORCE. It was refused:");
-            Stream.of(text(report, "lastReloadError").split("\\R", -1)).forEach(error -> line(out, "!!   " + error));
+            printRefusal(out, text(report, "lastReloadError").split("\\R", -1));
         }
         if (report.hasNonNull("fleet")) {
             JsonNode fleet = report.path("fleet");
@@ -75,6 +76,13 @@ final class StatusTable {
                         "  fallback " + text(fallback, "name") + " (" + text(fallback, "answered") + " answered, "
                                 + text(fallback, "failed") + " failed, " + text(fallback, "skipped") + " skipped)");
             }
+            if (Stream.of("retries", "hedges", "timeouts")
+                    .anyMatch(count -> rule.path(count).asLong() > 0)) {
+                line(
+                        out,
+                        "  retries " + text(rule, "retries") + ", hedges " + text(rule, "hedges") + ", timeouts "
+                                + text(rule, "timeouts"));
+            }
             rule.path("problems").forEach(problem -> line(out, "  problem: " + problem.asText()));
         }
         // Last, where a long report cannot scroll it away.
@@ -85,9 +93,17 @@ final class StatusTable {
         }
     }
 
+    private static void printRefusal(PrintWriter out, String[] errors) {
+        out.println("!! THE FILE IS NOT THE CONFIG IN FORCE. It was refused, and the old config still applies:");
+        Stream.of(errors).limit(MOST_ERRORS).forEach(error -> line(out, "!!   " + error));
+        if (errors.length > MOST_ERRORS) {
+            line(out, "!!   and " + (errors.length - MOST_ERRORS) + " more, which check and status --json list");
+        }
+    }
+
     private void printBreakers(PrintWriter out) {
         Table table = new Table("BREAKER", "STATE", "OK", "FAILED", "IGNORED", "REJECTED", "STREAK");
-        List<String> causes = new ArrayList<>();
+        List<String> reasons = new ArrayList<>();
         for (JsonNode breaker : report.path("breakers")) {
             table.add(
                     text(breaker, "name"),
@@ -95,24 +111,29 @@ final class StatusTable {
                     text(breaker, "successfulCalls"),
                     text(breaker, "failedCalls"),
                     text(breaker, "ignoredCalls"),
-                    text(breaker, "rejectedCalls"),
+                    String.valueOf(breaker.path("rejectedCalls").asLong()
+                            - breaker.path("wouldRejectCalls").asLong()),
                     text(breaker, "consecutiveFailures"));
-            JsonNode opening = null;
-            for (JsonNode transition : breaker.path("transitions")) {
-                // Auto can go from closed to half-open, and an earlier outage's opening does not explain that.
-                if (!text(transition, "to").equals("HALF_OPEN")) {
-                    opening = text(transition, "to").equals("OPEN") ? transition : null;
-                }
-            }
-            if (opening != null && !text(breaker, "state").equals("CLOSED")) {
-                causes.add(text(breaker, "name") + " opened at " + moment(opening) + ": " + text(opening, "cause"));
+            if (breaker.hasNonNull("trouble")) {
+                reasons.add(text(breaker, "name") + " is closed, but " + text(breaker, "trouble"));
+            } else if (breaker.hasNonNull("downSince") && !breaker.path("idle").asBoolean()) {
+                reasons.add(text(breaker, "name") + " " + outage(breaker));
             }
         }
         table.print(out);
-        if (!causes.isEmpty()) {
+        if (!reasons.isEmpty()) {
             out.println();
         }
-        causes.forEach(cause -> line(out, cause));
+        reasons.forEach(reason -> line(out, reason));
+    }
+
+    private String outage(JsonNode breaker) {
+        Instant since = moment(breaker, "downSince");
+        long seconds = Math.max(0, ChronoUnit.SECONDS.between(since, moment(report, "time")));
+        String length = seconds < 60
+                ? seconds + " s"
+                : (seconds < 3600 ? "" : seconds / 3600 + " h ") + seconds / 60 % 60 + " min";
+        return "down since " + since + " (" + length + "): " + text(breaker, "firstCause");
     }
 
     private void printAuto(PrintWriter out) {
@@ -149,6 +170,7 @@ final class StatusTable {
         for (JsonNode breaker : report.path("breakers")) {
             JsonNode seen = breaker.path("observations");
             if (seen.isObject()) {
+                long wouldReject = breaker.path("wouldRejectCalls").asLong();
                 JsonNode latency = seen.path("latencyMillis");
                 table.add(
                         text(breaker, "name"),
@@ -160,32 +182,38 @@ final class StatusTable {
                         time(latency.path("p99")),
                         time(latency.path("max")),
                         text(seen, "peakConcurrency"),
-                        breaker.path("observed").asBoolean() ? text(breaker, "rejectedCalls") : "-");
+                        breaker.path("observed").asBoolean() || wouldReject > 0 ? String.valueOf(wouldReject) : "-");
             }
         }
         table.print(out);
     }
 
     private static String state(JsonNode breaker) {
+        String state = text(breaker, "state");
+        boolean observed = breaker.path("observed").asBoolean();
         StringJoiner notes = new StringJoiner(", ", " (", ")").setEmptyValue("");
-        if (breaker.path("observed").asBoolean()) {
+        if (observed) {
             notes.add("observed");
         }
         if (breaker.path("forced").asBoolean()) {
             notes.add("forced");
-        } else if (text(breaker, "state").equals("OPEN") && !breaker.hasNonNull("auto")) {
+        } else if (breaker.path("idle").asBoolean()) {
+            notes.add("idle");
+        } else if (breaker.hasNonNull("probeRunningMillis")) {
+            notes.add("probe running for " + breaker.path("probeRunningMillis").asLong() / 1000 + "s");
+        } else if (state.equals("OPEN") && !breaker.hasNonNull("auto")) {
             long seconds = (breaker.path("retryAfterMillis").asLong() + 999) / 1000;
             notes.add("probe in " + Durations.format(Duration.ofSeconds(seconds)));
         }
-        return text(breaker, "state") + notes;
+        return (observed && !state.equals("CLOSED") ? "WOULD-OPEN" : state) + notes;
     }
 
-    private static Instant moment(JsonNode object) {
-        return Instant.parse(text(object, "time")).truncatedTo(ChronoUnit.SECONDS);
+    private static Instant moment(JsonNode object, String field) {
+        return Instant.parse(text(object, field)).truncatedTo(ChronoUnit.SECONDS);
     }
 
     private static String time(JsonNode millis) {
-        return Durations.format(Duration.ofNanos(Math.round(millis.asDouble() * 1e6)));
+        return Durations.rounded(Math.round(millis.asDouble() * 1e6));
     }
 
     private static String text(JsonNode object, String field) {

@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 
 /** Columns of text, each as wide as its widest cell. */
 final class Table {
+    /** A wider cell moves the rest of its own row, so that one very long key does not pad every other. */
+    private static final int WIDEST_COLUMN = 60;
+
     private final List<String[]> rows = new ArrayList<>();
 
     Table(String... headings) {
@@ -26,13 +29,17 @@ final class Table {
         }
         int[] widths = new int[rows.get(0).length];
         for (String[] row : rows) {
-            Arrays.setAll(widths, column -> Math.max(widths[column], row[column].length()));
+            Arrays.setAll(
+                    widths,
+                    column -> row[column].length() > WIDEST_COLUMN
+                            ? widths[column]
+                            : Math.max(widths[column], row[column].length()));
         }
         out.println();
         for (String[] row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < widths.length; column++) {
-                line.append(String.format("%-" + (widths[column] + 2) + "s", row[column]));
+                line.append(String.format("%-" + widths[column] + "s  ", row[column]));
             }
             out.println(line.toString().trim());
         }

@@ -23,7 +23,7 @@ final class Endpoint {
     private final int port;
     private final List<Thread> threads;
 
-    Endpoint(String host, int port, AgentRegistry registry, TransitionCounts transitions) throws IOException {
+    Endpoint(String host, int port, AgentRegistry registry) throws IOException {
         InetAddress address = InetAddress.getByName(host);
         // The JDK's server leaks its socket if the port is busy, and every reload tries again.
         new ServerSocket(port, 0, address).close();
@@ -32,7 +32,7 @@ final class Endpoint {
         List<Thread> ofOtherServers = serverThreads();
         server = PrivateServer.create(new InetSocketAddress(address, port));
         server.setExecutor(executor);
-        server.createContext("/", new Routes(registry, transitions, new HostCheck(this.host, address)));
+        server.createContext("/", new Routes(registry, new HostCheck(this.host, address)));
         server.start();
         this.port = server.getAddress().getPort();
         threads = serverThreads();

@@ -15,14 +15,12 @@ public final class HttpLifecycle {
     private static final long CHECK_MILLIS = 1000;
 
     private final AgentRegistry registry;
-    private final TransitionCounts transitions;
     private @Nullable Endpoint endpoint;
     private @Nullable InetSocketAddress wanted;
     private boolean warned;
 
     public HttpLifecycle(AgentRegistry registry) {
         this.registry = registry;
-        this.transitions = new TransitionCounts(registry);
     }
 
     /** Does nothing if the endpoint already runs at this address. If it could not start before, tries again. */
@@ -36,7 +34,6 @@ public final class HttpLifecycle {
             onOwnThread("starting HTTP", () -> start(host, port));
             Endpoint started = endpoint;
             if (started != null) {
-                registry.addObserver(transitions);
                 InetSocketAddress kept = requireNonNull(wanted);
                 registry.threads("retrofuse-http-watchdog")
                         .newThread(new LastingLoop("restarting HTTP", () -> keepServing(kept)))
@@ -52,7 +49,6 @@ public final class HttpLifecycle {
         warned = false;
         notifyAll();
         if (running != null) {
-            registry.removeObserver(transitions);
             onOwnThread("stopping HTTP", running::stop);
             Log.info("HTTP at " + running.url() + " has stopped");
         }
@@ -61,7 +57,7 @@ public final class HttpLifecycle {
     private void start(String host, int port) {
         try {
             Class.forName("com.sun.net.httpserver.HttpServer", false, HttpLifecycle.class.getClassLoader());
-            Endpoint started = new Endpoint(host, port, registry, transitions);
+            Endpoint started = new Endpoint(host, port, registry);
             endpoint = started;
             Log.info("dashboard at " + started.url() + " with /status and /metrics");
         } catch (ClassNotFoundException noModule) {

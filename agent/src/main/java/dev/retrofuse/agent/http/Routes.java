@@ -20,12 +20,10 @@ final class Routes implements HttpHandler {
             + " style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
     private final AgentRegistry registry;
-    private final TransitionCounts transitions;
     private final HostCheck hosts;
 
-    Routes(AgentRegistry registry, TransitionCounts transitions, HostCheck hosts) {
+    Routes(AgentRegistry registry, HostCheck hosts) {
         this.registry = registry;
-        this.transitions = transitions;
         this.hosts = hosts;
     }
 
@@ -54,10 +52,13 @@ final class Routes implements HttpHandler {
             case "/status":
                 return new Answer(
                         200, "application/json", StatusReport.json(registry).getBytes(UTF_8));
+            case "/history":
+                return new Answer(
+                        200, "application/json", StatusReport.history(registry).getBytes(UTF_8));
             case "/metrics":
-                return new Answer(200, Metrics.CONTENT_TYPE, Metrics.text(registry, transitions));
+                return new Answer(200, Metrics.CONTENT_TYPE, Metrics.text(registry));
             default:
-                return Answer.refusal(404, "There are /, /status and /metrics.");
+                return Answer.refusal(404, "There are /, /status, /history and /metrics.");
         }
     }
 

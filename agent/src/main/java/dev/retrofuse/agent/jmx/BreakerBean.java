@@ -1,9 +1,11 @@
 package dev.retrofuse.agent.jmx;
 
 import dev.retrofuse.agent.status.AutoReport;
+import dev.retrofuse.agent.status.BreakerSample;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.internal.Failure;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -58,6 +60,46 @@ final class BreakerBean implements CircuitBreakerMXBean {
     }
 
     @Override
+    public Map<String, Long> getRejections() {
+        return new BreakerSample(breaker).rejections();
+    }
+
+    @Override
+    public long getWouldRejectCalls() {
+        return breaker.read().wouldReject();
+    }
+
+    @Override
+    public boolean isObserved() {
+        return breaker.isObserved();
+    }
+
+    @Override
+    public boolean isIdle() {
+        return new BreakerSample(breaker).isIdle();
+    }
+
+    @Override
+    public @Nullable String getDownSince() {
+        return Objects.toString(new BreakerSample(breaker).downSince(), null);
+    }
+
+    @Override
+    public @Nullable String getFirstCause() {
+        return new BreakerSample(breaker).firstCause();
+    }
+
+    @Override
+    public @Nullable String getTrouble() {
+        return new BreakerSample(breaker).trouble();
+    }
+
+    @Override
+    public @Nullable Long getProbeRunningMillis() {
+        return new BreakerSample(breaker).probeRunningMillis();
+    }
+
+    @Override
     public @Nullable String getLastFailure() {
         Failure last = breaker.lastFailure();
         return last == null ? null : last.description;
@@ -65,8 +107,8 @@ final class BreakerBean implements CircuitBreakerMXBean {
 
     @Override
     public List<String> getRecentTransitions() {
-        return breaker.recentTransitions().stream()
-                .map(each -> each.time + " " + each)
+        return breaker.history().transitions().recent.stream()
+                .map(each -> each.transition.time + " " + each.transition + (each.observed ? ", only observed" : ""))
                 .collect(Collectors.toList());
     }
 

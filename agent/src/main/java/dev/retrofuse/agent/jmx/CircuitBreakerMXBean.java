@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.jmx;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dev.retrofuse:type=CircuitBreaker,name=...}. A setting that is off reads as null. */
@@ -19,7 +20,30 @@ public interface CircuitBreakerMXBean {
 
     long getIgnoredCalls();
 
+    /** With {@link #getWouldRejectCalls}. */
     long getRejectedCalls();
+
+    /** The calls that really were refused, by the reason. */
+    Map<String, Long> getRejections();
+
+    long getWouldRejectCalls();
+
+    boolean isObserved();
+
+    boolean isIdle();
+
+    /** In ISO 8601. */
+    @Nullable
+    String getDownSince();
+
+    @Nullable
+    String getFirstCause();
+
+    @Nullable
+    String getTrouble();
+
+    @Nullable
+    Long getProbeRunningMillis();
 
     @Nullable
     String getLastFailure();

@@ -38,6 +38,21 @@ final class RuleBean implements RuleMXBean {
     }
 
     @Override
+    public long getRetries() {
+        return rule.retries();
+    }
+
+    @Override
+    public long getHedges() {
+        return rule.hedges();
+    }
+
+    @Override
+    public long getTimeouts() {
+        return rule.timeouts();
+    }
+
+    @Override
     public long getFallbackCalls() {
         return rule.fallbacks().stream()
                 .mapToLong(entry -> entry.answered.sum())

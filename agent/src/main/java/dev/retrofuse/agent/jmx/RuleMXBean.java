@@ -14,6 +14,12 @@ public interface RuleMXBean {
 
     List<String> getProblems();
 
+    long getRetries();
+
+    long getHedges();
+
+    long getTimeouts();
+
     /** The calls that a fallback has answered. */
     long getFallbackCalls();
 

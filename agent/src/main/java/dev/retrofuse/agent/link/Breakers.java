@@ -53,6 +53,7 @@ final class Breakers {
         }
         Set<String> keyed = new HashSet<>();
         Set<String> observed = new HashSet<>();
+        Map<String, Set<String>> primaries = primariesOfFallbacks(config);
         for (RuleSpec rule : config.rules) {
             if (!rule.key.isEmpty()) {
                 keyed.addAll(rule.breakerNames());
@@ -62,7 +63,8 @@ final class Breakers {
             }
         }
         for (BreakerSpec spec : config.breakers) {
-            BreakerConfig tuning = tuning(spec, observed.contains(spec.name));
+            BreakerConfig tuning = tuning(
+                    spec, observed.contains(spec.name), primaries.getOrDefault(spec.name, Collections.emptySet()));
             tuning.maxKeys = keyed.contains(spec.name) ? spec.maxKeys : 0;
             Breaker kept = next.get(spec.name);
             if (kept != null) {
@@ -77,7 +79,22 @@ final class Breakers {
         identities = nextIdentities;
     }
 
-    private static BreakerConfig tuning(BreakerSpec spec, boolean observed) {
+    /** For each breaker that only fallbacks use, the breakers of their rules. */
+    private static Map<String, Set<String>> primariesOfFallbacks(Config config) {
+        Map<String, Set<String>> primaries = new HashMap<>();
+        for (RuleSpec rule : config.rules) {
+            for (String name : rule.breakerNames()) {
+                primaries.putIfAbsent(name, new HashSet<>());
+                requireNonNull(primaries.get(name)).add(rule.breaker);
+            }
+        }
+        for (RuleSpec rule : config.rules) {
+            primaries.remove(rule.breaker);
+        }
+        return primaries;
+    }
+
+    private static BreakerConfig tuning(BreakerSpec spec, boolean observed, Set<String> primaries) {
         Settings.Draft draft = new Settings.Draft();
         draft.auto = spec.auto;
         draft.threshold = spec.auto ? null : spec.threshold;
@@ -100,7 +117,8 @@ final class Breakers {
         }
         tuning.maxWaitNanos = spec.maxWait.toNanos();
         tuning.observed = observed;
-        spec.keys.forEach((pattern, ofKey) -> tuning.ofKeys.put(pattern::matches, tuning(ofKey, observed)));
+        tuning.primaries = primaries;
+        spec.keys.forEach((pattern, ofKey) -> tuning.ofKeys.put(pattern::matches, tuning(ofKey, observed, primaries)));
         return tuning;
     }
 }

@@ -8,10 +8,10 @@ import dev.retrofuse.agent.config.Mode;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.cache.ResultCache;
-import dev.retrofuse.agent.guard.call.CallListeners;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.reflect.FallbackClasspath;
+import dev.retrofuse.agent.status.CallListeners;
 import dev.retrofuse.agent.status.FallbackCounts;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
@@ -74,6 +74,9 @@ final class LiveRule {
         status.configure(spec.mode.toString(), spec.breaker, injecting, labels);
         status.setOptional(spec.optional);
         fallbackCounts = status.fallbacks();
+        for (FallbackSpec entry : spec.fallbacks) {
+            fallbackCounts.get(entry.position - 1).breaker = entry.method == null ? null : entry.breaker;
+        }
         if (injecting) {
             Log.warn("rule " + spec.name + " is INJECTING FAULTS on purpose: " + spec.effective.get("inject"));
         }

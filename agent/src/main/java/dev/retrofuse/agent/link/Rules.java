@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.retrofuse.agent.config.Config;
 import dev.retrofuse.agent.config.RuleSpec;
 import dev.retrofuse.agent.config.Selector;
-import dev.retrofuse.agent.guard.call.CallListener;
-import dev.retrofuse.agent.guard.call.CallListeners;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.dispatch.Binding;
 import dev.retrofuse.agent.link.reflect.FallbackClasspath;
@@ -27,7 +25,6 @@ public final class Rules {
     private final AgentRegistry registry;
     private final Scheduler scheduler;
     private final Breakers breakers;
-    private final CallListeners listeners = new CallListeners();
     private volatile Map<String, LiveRule> byName = Collections.emptyMap();
 
     public Rules(AgentRegistry registry, Scheduler scheduler) {
@@ -42,7 +39,8 @@ public final class Rules {
         Map<String, LiveRule> next = new LinkedHashMap<>();
         List<RuleStatus> statuses = new ArrayList<>();
         for (RuleSpec spec : config.rules) {
-            LiveRule rule = new LiveRule(spec, byName.get(spec.name), breakers, classpath, scheduler, listeners);
+            LiveRule rule =
+                    new LiveRule(spec, byName.get(spec.name), breakers, classpath, scheduler, registry.listeners());
             next.put(spec.name, rule);
             statuses.add(rule.status);
         }
@@ -54,10 +52,6 @@ public final class Rules {
     /** Empties the rules' caches when the agent is detached. */
     public void stop() {
         byName.values().forEach(rule -> rule.retire(null));
-    }
-
-    public void addListener(CallListener listener) {
-        listeners.add(listener);
     }
 
     public @Nullable RuleStatus status(String rule) {

@@ -24,6 +24,8 @@ public final class AgentRegistry {
     private final Function<String, ThreadFactory> threads;
     private final Map<String, BreakerView> breakers = new ConcurrentHashMap<>();
     private final List<EventQueue> queues = new CopyOnWriteArrayList<>();
+    private final CallListeners listeners = new CallListeners();
+    private final TrafficSampler traffic = new TrafficSampler(breakers.values());
     private volatile List<RuleStatus> rules = Collections.emptyList();
     private volatile @Nullable String lastReloadError;
     private volatile @Nullable FleetView fleet;
@@ -47,6 +49,14 @@ public final class AgentRegistry {
     /** Daemon threads whose own calls no rule applies to. */
     public ThreadFactory threads(String name) {
         return threads.apply(name);
+    }
+
+    public CallListeners listeners() {
+        return listeners;
+    }
+
+    public TrafficSampler traffic() {
+        return traffic;
     }
 
     /** Reads the config file again, now. {@link #lastReloadError} then says how it went. */
@@ -98,6 +108,16 @@ public final class AgentRegistry {
         return breakers.get(name);
     }
 
+    /** The key's own breaker, or else the parent. */
+    public @Nullable BreakerView breaker(String parent, @Nullable String key) {
+        BreakerView own = key == null ? null : breakers.get(nameOf(parent, key));
+        return own != null ? own : breakers.get(parent);
+    }
+
+    public static String nameOf(String parent, String key) {
+        return parent + "[" + key + "]";
+    }
+
     public void add(BreakerView breaker) {
         breakers.putIfAbsent(breaker.name(), breaker);
         FleetView joined = fleet;
@@ -123,6 +143,12 @@ public final class AgentRegistry {
 
     public void announce(Transition transition) {
         queues.forEach(queue -> queue.announce(transition));
+        listeners.tell(transition);
+    }
+
+    /** Also for a breaker that has begun to report more than it did. */
+    public void membersChanged() {
+        queues.forEach(EventQueue::membersChanged);
     }
 
     private Set<String> dormantBreakers() {
@@ -133,10 +159,6 @@ public final class AgentRegistry {
                 .collect(Collectors.toCollection(HashSet::new));
         current.stream().filter(rule -> !rule.isDormant()).forEach(rule -> names.remove(rule.breaker()));
         return names;
-    }
-
-    private void membersChanged() {
-        queues.forEach(EventQueue::membersChanged);
     }
 
     /** Hears of changes in order, on a thread of its own, so a slow one delays no other. */

@@ -1,10 +1,11 @@
 package dev.retrofuse.agent.status;
 
-import dev.retrofuse.CircuitState;
 import dev.retrofuse.internal.Circuit;
 import dev.retrofuse.internal.Failure;
+import dev.retrofuse.internal.Reading;
 import dev.retrofuse.internal.Settings;
 import dev.retrofuse.internal.Transition;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +20,25 @@ public interface BreakerView extends Circuit {
     @Nullable
     Failure lastFailure();
 
-    /** The latest few, oldest first. */
-    List<Transition> recentTransitions();
+    /** Like {@link #read}, but it never causes a transition. */
+    Reading peek();
+
+    BreakerHistory history();
+
+    /** For a key's breaker, the name of the one that the config declares; else null. */
+    @Nullable
+    String parent();
+
+    /** If only fallbacks use it, the breakers of the calls that they stand in for; else none. */
+    List<BreakerView> primaries();
+
+    /** How long its latest probe has been running; null if none is. */
+    @Nullable
+    Duration probeAge();
 
     /** Whether it was the fleet that opened it, and no probe of its own has ended since. */
     default boolean isOpenedByFleet() {
-        Transition latest = null;
-        for (Transition transition : recentTransitions()) {
-            latest = transition.to == CircuitState.HALF_OPEN ? latest : transition;
-        }
+        Transition latest = history().transitions().latestVerdict();
         return latest != null && latest.trigger == Transition.Trigger.FLEET;
     }
 

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.status;
 
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** How often one fallback entry answered, failed or was skipped. */
 public final class FallbackCounts {
@@ -12,6 +13,9 @@ public final class FallbackCounts {
 
     /** Not called: its breaker was open, it had nothing stored, or it is for another cause. */
     public final LongAdder skipped = new LongAdder();
+
+    /** A method's breaker; null for the other kinds of entry. A reload may change it. */
+    public volatile @Nullable String breaker;
 
     FallbackCounts(String label) {
         this.label = label;

@@ -3,15 +3,23 @@ package dev.retrofuse.agent.status;
 import static dev.retrofuse.agent.status.Measurement.field;
 import static dev.retrofuse.agent.status.Measurement.metricOnly;
 import static dev.retrofuse.agent.status.Metric.counter;
+import static dev.retrofuse.agent.status.Metric.counters;
 import static dev.retrofuse.agent.status.Metric.gauge;
 import static dev.retrofuse.agent.status.Metric.info;
 import static dev.retrofuse.agent.status.Metric.stateSet;
 import static dev.retrofuse.agent.status.Metric.summary;
 import static java.util.Arrays.asList;
 
+import dev.retrofuse.CircuitState;
 import dev.retrofuse.internal.Failure;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +35,7 @@ public final class Measurements {
             field(
                     "version",
                     AgentRegistry::version,
-                    info("build_info", "Always 1; the label has the agent's version.")),
+                    info("build_info", "version", "Always 1; the label has the agent's version.")),
             field("time", registry -> Instant.now()),
             field("configPath", AgentRegistry::configPath),
             field("lastReloadError", AgentRegistry::lastReloadError),
@@ -47,10 +55,11 @@ public final class Measurements {
 
     public static final List<Measurement<BreakerSample>> BREAKER = asList(
             field("name", sample -> sample.breaker.name()),
+            field("parent", sample -> sample.breaker.parent()),
             field(
                     "state",
                     sample -> sample.reading.state,
-                    stateSet("breaker_state", "1 for the state that the breaker is in, 0 for the others.")),
+                    stateSet("breaker_state", "state", "1 for the state that the breaker is in, 0 for the others.")),
             field(
                     "forced",
                     sample -> sample.breaker.isForced(),
@@ -73,7 +82,29 @@ public final class Measurements {
             field("failedCalls", sample -> sample.reading.failed, CALLS.withOutcome("failed")),
             field("ignoredCalls", sample -> sample.reading.ignored, CALLS.withOutcome("ignored")),
             field("rejectedCalls", sample -> sample.reading.rejected, CALLS.withOutcome("rejected")),
+            field(
+                    "rejections",
+                    BreakerSample::rejections,
+                    counters("breaker_rejections_total", "reason", "Calls that really were refused, by the reason.")),
+            field("wouldRejectCalls", sample -> sample.reading.wouldReject()),
+            metricOnly(
+                    Measurements::wouldReject,
+                    counter("breaker_would_reject_total", "Calls that ran only because their rule was observing.")),
+            metricOnly(
+                    Measurements::timesEntered,
+                    counters("breaker_transitions_total", "state", "Times that the breaker entered the state.")),
+            field("downSince", BreakerSample::downSince),
+            metricOnly(
+                    Measurements::secondsDown,
+                    gauge("breaker_down_seconds", "How long ago the breaker was last closed; 0 while it is.")),
+            field("firstCause", BreakerSample::firstCause),
+            field("trouble", BreakerSample::trouble),
+            field(
+                    "idle",
+                    BreakerSample::isIdle,
+                    gauge("breaker_idle", "1 if the breaker is not closed only because no call needs it.")),
             field("retryAfterMillis", sample -> sample.breaker.retryAfter().toMillis()),
+            field("probeRunningMillis", BreakerSample::probeRunningMillis),
             field("lastFailure", Measurements::lastFailure));
 
     public static final List<Measurement<AutoReport>> AUTO = asList(
@@ -114,26 +145,67 @@ public final class Measurements {
 
     public static final List<Measurement<RuleStatus>> RULE = asList(
             field("name", RuleStatus::name),
-            field("mode", RuleStatus::mode, info("rule_mode", "Always 1; the label has the rule's mode.")),
+            field("mode", RuleStatus::mode, info("rule_mode", "mode", "Always 1; the label has the rule's mode.")),
             field(
                     "status",
                     RuleStatus::status,
-                    stateSet("rule_status", "1 for the status that the rule has, 0 for the others.")),
+                    stateSet("rule_status", "status", "1 for the status that the rule has, 0 for the others.")),
             field("breaker", RuleStatus::breaker),
             field(
                     "injecting",
                     RuleStatus::isInjecting,
                     gauge("rule_injecting", "1 while inject makes the rule's calls slow or fail on purpose.")),
+            field("retries", RuleStatus::retries, counter("rule_retries_total", "Attempts that retry has added.")),
+            field("hedges", RuleStatus::hedges, counter("rule_hedges_total", "Attempts that hedge has added.")),
+            field(
+                    "timeouts",
+                    RuleStatus::timeouts,
+                    counter("rule_timeouts_total", "Attempts that passed the timeout.")),
             field("methods", RuleStatus::methods, gauge("rule_methods", "Methods that the rule covers.")),
             field("problems", RuleStatus::problems, gauge("rule_problems", "Problems that the rule reports.")));
 
     public static final List<Measurement<FallbackCounts>> FALLBACK = asList(
             field("name", counts -> counts.label),
+            field("breaker", counts -> counts.breaker),
             field("answered", counts -> counts.answered.sum(), FALLBACK_CALLS.withOutcome("answered")),
             field("failed", counts -> counts.failed.sum(), FALLBACK_CALLS.withOutcome("failed")),
             field("skipped", counts -> counts.skipped.sum(), FALLBACK_CALLS.withOutcome("skipped")));
 
     private Measurements() {}
+
+    /** Each metric once. */
+    public static Collection<Metric> metrics() {
+        Map<String, Metric> byName = new LinkedHashMap<>();
+        Stream.of(AGENT, FLEET, BREAKER, AUTO, OBSERVATIONS, RULE, FALLBACK)
+                .flatMap(List::stream)
+                .map(measurement -> measurement.metric)
+                .filter(Objects::nonNull)
+                .forEach(metric -> byName.putIfAbsent(metric.name, metric));
+        return byName.values();
+    }
+
+    /** Most breakers never observe, and need no such series. */
+    private static @Nullable Long wouldReject(BreakerSample sample) {
+        long calls = sample.reading.wouldReject();
+        return calls > 0 || sample.breaker.isObserved() ? calls : null;
+    }
+
+    private static Map<String, Long> timesEntered(BreakerSample sample) {
+        Map<String, Long> byState = new LinkedHashMap<>();
+        for (CircuitState state : CircuitState.values()) {
+            byState.put(
+                    Series.labelOf(state),
+                    sample.breaker.history().transitions().timesEntered(state));
+        }
+        return byState;
+    }
+
+    private static double secondsDown(BreakerSample sample) {
+        Instant since = sample.downSince();
+        return since == null
+                ? 0
+                : Math.max(0, Duration.between(since, Instant.now()).toMillis() / 1e3);
+    }
 
     private static @Nullable String lastFailure(BreakerSample sample) {
         Failure last = sample.breaker.lastFailure();

@@ -2,13 +2,13 @@ package dev.retrofuse.agent.status;
 
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link Measurement} appears in {@code /metrics}. */
+/** How a {@link Measurement} appears in {@code /metrics}, Micrometer and OpenTelemetry. */
 public final class Metric {
     /** How a value becomes a metric. The names are OpenMetrics' types. */
     public enum Kind {
         /** A number, a boolean as 1 or 0, or a collection's size. */
         GAUGE,
-        /** A number that only grows. */
+        /** A number that only grows, or a map of such numbers by the value of {@link #label}. */
         COUNTER,
         /** An enum: one series for each constant, 1 for the current one and 0 for the others. */
         STATE_SET,
@@ -25,37 +25,50 @@ public final class Metric {
 
     public final String help;
 
-    /** The value of the {@code outcome} label, where several measurements share one metric. */
-    public final @Nullable String outcome;
+    /** The name of the label that tells its series of one subject apart; null if there is only one. */
+    final @Nullable String label;
 
-    private Metric(Kind kind, String name, String help, @Nullable String outcome) {
+    /** That label's value, where several measurements share one metric. */
+    final @Nullable String outcome;
+
+    private Metric(Kind kind, String name, String help, @Nullable String label, @Nullable String outcome) {
         this.kind = kind;
         this.name = name;
         this.help = help;
+        this.label = label;
         this.outcome = outcome;
     }
 
     static Metric gauge(String name, String help) {
-        return new Metric(Kind.GAUGE, name, help, null);
+        return new Metric(Kind.GAUGE, name, help, null, null);
     }
 
-    public static Metric counter(String name, String help) {
-        return new Metric(Kind.COUNTER, name, help, null);
+    static Metric counter(String name, String help) {
+        return new Metric(Kind.COUNTER, name, help, null, null);
     }
 
-    static Metric stateSet(String name, String help) {
-        return new Metric(Kind.STATE_SET, name, help, null);
+    static Metric counters(String name, String label, String help) {
+        return new Metric(Kind.COUNTER, name, help, label, null);
     }
 
-    static Metric info(String name, String help) {
-        return new Metric(Kind.INFO, name, help, null);
+    static Metric stateSet(String name, String label, String help) {
+        return new Metric(Kind.STATE_SET, name, help, label, null);
+    }
+
+    static Metric info(String name, String label, String help) {
+        return new Metric(Kind.INFO, name, help, label, null);
     }
 
     static Metric summary(String name, String help) {
-        return new Metric(Kind.SUMMARY, name, help, null);
+        return new Metric(Kind.SUMMARY, name, help, "quantile", null);
+    }
+
+    /** As Micrometer and OpenTelemetry name it. Their Prometheus exporters turn that back into {@link #name}. */
+    public String dottedName() {
+        return "retrofuse." + name.replaceFirst("_total$", "").replace('_', '.');
     }
 
     Metric withOutcome(String value) {
-        return new Metric(kind, name, help, value);
+        return new Metric(kind, name, help, "outcome", value);
     }
 }

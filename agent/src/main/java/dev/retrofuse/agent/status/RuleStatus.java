@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +29,9 @@ public final class RuleStatus {
     private final Problems weavingProblems = new Problems();
     private final Problems linkProblems = new Problems();
     private final Problems warnings = new Problems();
+    private final LongAdder retries = new LongAdder();
+    private final LongAdder hedges = new LongAdder();
+    private final LongAdder timeouts = new LongAdder();
     private volatile boolean everMatched;
     private volatile boolean failed;
     private volatile boolean optional;
@@ -109,6 +113,29 @@ public final class RuleStatus {
 
     public List<FallbackCounts> fallbacks() {
         return fallbacks;
+    }
+
+    public long retries() {
+        return retries.sum();
+    }
+
+    public long hedges() {
+        return hedges.sum();
+    }
+
+    public long timeouts() {
+        return timeouts.sum();
+    }
+
+    /** Rejections are their breaker's to count, and answers their fallback's. */
+    public void count(CallEvent.Kind event) {
+        if (event == CallEvent.Kind.RETRIED) {
+            retries.increment();
+        } else if (event == CallEvent.Kind.HEDGED) {
+            hedges.increment();
+        } else if (event == CallEvent.Kind.TIMED_OUT) {
+            timeouts.increment();
+        }
     }
 
     /** Takes the rule's settings. A fallback entry that is still in its place keeps its counts. */

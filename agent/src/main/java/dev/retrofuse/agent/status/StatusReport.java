@@ -2,10 +2,13 @@ package dev.retrofuse.agent.status;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.retrofuse.internal.Reading;
 import dev.retrofuse.internal.Transition;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,28 +25,60 @@ public final class StatusReport {
     }
 
     public static String json(AgentRegistry registry) {
+        return document(report -> report.status(registry));
+    }
+
+    /** The {@link Traffic} of each breaker that has had any, for {@code /history}. */
+    public static String history(AgentRegistry registry) {
+        synchronized (registry.traffic()) {
+            return document(report -> report.traffic(registry));
+        }
+    }
+
+    private static String document(Fields<StatusReport> fields) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
-            new StatusReport(out).write(registry);
+            out.writeStartObject();
+            fields.write(new StatusReport(out));
+            out.writeEndObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return text.toString();
     }
 
-    private void write(AgentRegistry registry) throws IOException {
-        out.writeStartObject();
+    private void traffic(AgentRegistry registry) throws IOException {
+        List<Instant> times = new ArrayList<>(registry.traffic().starts);
+        int oldest = times.size() - 1;
+        times.add(Instant.now());
+        out.writeFieldName("times");
+        value(times);
+        List<BreakerView> called = registry.breakers();
+        called.removeIf(breaker -> !breaker.history().traffic.hasCalls(breaker.peek()));
+        objects("breakers", called, breaker -> {
+            out.writeStringField("name", breaker.name());
+            Reading totals = breaker.peek();
+            for (Traffic.Outcome outcome : Traffic.Outcome.values()) {
+                out.writeArrayFieldStart(outcome.field);
+                for (int age = oldest; age >= 0; age--) {
+                    out.writeNumber(breaker.history().traffic.calls(outcome, totals, age));
+                }
+                out.writeEndArray();
+            }
+        });
+    }
+
+    private void status(AgentRegistry registry) throws IOException {
         fields(Measurements.AGENT, registry);
         object("fleet", registry.fleet(), fleet -> fields(Measurements.FLEET, fleet));
         objects("breakers", registry.breakers(), this::breaker);
         objects("rules", registry.rules(), this::rule);
-        out.writeEndObject();
     }
 
     private void breaker(BreakerView breaker) throws IOException {
         fields(Measurements.BREAKER, new BreakerSample(breaker));
         object("settings", breaker.describeSettings(), this::settings);
-        objects("transitions", breaker.recentTransitions(), this::transition);
+        objects("transitions", breaker.history().transitions().recent, this::transition);
         object("auto", breaker.auto(), auto -> fields(Measurements.AUTO, auto));
         object("observations", breaker.observations(), seen -> fields(Measurements.OBSERVATIONS, seen));
     }
@@ -59,12 +94,14 @@ public final class StatusReport {
         }
     }
 
-    private void transition(Transition transition) throws IOException {
+    private void transition(TransitionLog.Entry entry) throws IOException {
+        Transition transition = entry.transition;
         out.writeStringField("time", transition.time.toString());
         out.writeStringField("from", transition.from.name());
         out.writeStringField("to", transition.to.name());
         out.writeStringField("trigger", transition.trigger.toString());
         out.writeStringField("cause", transition.cause());
+        out.writeBooleanField("observed", entry.observed);
     }
 
     private <T> void fields(List<Measurement<T>> measurements, T subject) throws IOException {
@@ -85,6 +122,13 @@ public final class StatusReport {
                 value(element);
             }
             out.writeEndArray();
+        } else if (value instanceof Map) {
+            out.writeStartObject();
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                out.writeFieldName(String.valueOf(entry.getKey()));
+                value(entry.getValue());
+            }
+            out.writeEndObject();
         } else if (value instanceof Observations) {
             latencyMillis((Observations) value);
         } else {

@@ -263,7 +263,7 @@ class AutoTest extends AutoFixture {
         idle(1, healthy);
 
         assertThat(refused).isZero();
-        assertThat(breaker.recentTransitions()).isEmpty();
+        assertThat(breaker.history().transitions().recent).isEmpty();
     }
 
     @Test
@@ -284,6 +284,6 @@ class AutoTest extends AutoFixture {
         traffic(5, healthy);
 
         assertState(CLOSED, "refusing nothing: 2[56]ms is usual, .*");
-        assertThat(breaker.recentTransitions()).isEmpty();
+        assertThat(breaker.history().transitions().recent).isEmpty();
     }
 }

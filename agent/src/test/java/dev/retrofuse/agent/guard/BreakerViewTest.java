@@ -24,9 +24,9 @@ class BreakerViewTest extends GuardFixture {
         });
 
         assertThat(breaker.isForced()).isTrue();
-        assertThat(breaker.recentTransitions())
+        assertThat(breaker.history().transitions().recent)
                 .hasSize(20)
-                .noneMatch(moved -> moved.toString().contains("votes"));
+                .noneMatch(moved -> moved.transition.toString().contains("votes"));
     }
 
     @Test

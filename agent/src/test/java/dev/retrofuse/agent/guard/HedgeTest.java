@@ -19,7 +19,7 @@ class HedgeTest extends GuardFixture {
     private final List<String> events = new ArrayList<>();
 
     private Consumer<Plan> hedged(double percent) {
-        rig.listeners.add(event -> events.add(event.kind));
+        rig.listeners.add(event -> events.add(event.kind.toString()));
         return plan ->
                 plan.add(new Hedge(SECOND, rig.scheduler, new RetryBudget(percent, RetryBudget.newBalance()), null));
     }

@@ -54,8 +54,8 @@ class OutcomesTest extends GuardFixture {
         assertThat(method.runs).isEqualTo(6);
         assertBreaker("CLOSED 3 ok 3 failed 1 rejected");
         assertThat(breaker.lastFailure().description).contains("down");
-        assertThat(breaker.recentTransitions())
-                .extracting(transition -> transition.to)
+        assertThat(breaker.history().transitions().recent)
+                .extracting(entry -> entry.transition.to)
                 .containsExactly(CircuitState.OPEN, CircuitState.HALF_OPEN, CircuitState.CLOSED);
     }
 

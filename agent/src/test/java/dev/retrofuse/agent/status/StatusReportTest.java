@@ -49,8 +49,8 @@ class StatusReportTest {
 
         assertThat(json.readTree(StatusReport.json(registry)).at("/rules/0")).isEqualTo(json.readTree("""
                 {"name": "prices", "mode": "enforce", "status": "FAILED", "breaker": "pricing", "injecting": true,
-                 "methods": [], "problems": ["it is native"],
-                 "fallbacks": [{"name": "1: value", "answered": 3, "failed": 0, "skipped": 0}]}
+                 "retries": 0, "hedges": 0, "timeouts": 0, "methods": [], "problems": ["it is native"],
+                 "fallbacks": [{"name": "1: value", "breaker": null, "answered": 3, "failed": 0, "skipped": 0}]}
                 """));
     }
 }

@@ -18,6 +18,7 @@ import dev.retrofuse.internal.Transition;
 import dev.retrofuse.internal.Transition.Trigger;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides for one state machine which calls go in, and when it opens and closes. {@code docs/auto.md} has the rules.
@@ -82,6 +83,11 @@ public final class AutoBreaker {
     public synchronized Duration retryAfter() {
         long left = machine.state() == OPEN ? probes.nanosUntilNext(changedAt, scheduler.nanos()) : 0;
         return Duration.ofNanos(left);
+    }
+
+    /** How long the latest probe has been running; null if none is. */
+    public synchronized @Nullable Duration probeAge() {
+        return machine.state() == OPEN ? probes.ageOfRunning(changedAt, scheduler.nanos()) : null;
     }
 
     public synchronized AutoReport report() {

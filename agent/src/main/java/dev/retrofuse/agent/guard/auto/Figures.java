@@ -3,7 +3,6 @@ package dev.retrofuse.agent.guard.auto;
 import dev.retrofuse.internal.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.time.Duration;
 
 /** Measurements as an explanation gives them: to two digits, since more would suggest a precision that they lack. */
 final class Figures {
@@ -12,8 +11,7 @@ final class Figures {
     private Figures() {}
 
     static String time(long nanos) {
-        return Durations.format(
-                Duration.ofNanos(BigDecimal.valueOf(nanos).round(TWO_DIGITS).longValue()));
+        return Durations.rounded(nanos);
     }
 
     static String rate(double aSecond) {

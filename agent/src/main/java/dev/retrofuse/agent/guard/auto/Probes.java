@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.agent.guard.pool.PoolLoad;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Spaces out the calls that go to a dependency in trouble. Its breaker's lock guards it. */
 final class Probes {
@@ -56,6 +58,13 @@ final class Probes {
         if (start - last >= 0) {
             anyYet = false;
         }
+    }
+
+    /** Null unless a call that began with the latest probe since the breaker opened is still running. */
+    @Nullable
+    Duration ageOfRunning(long openedAt, long now) {
+        boolean runs = anyYet && last - openedAt >= 0 && running.count() > running.startedBefore(last);
+        return runs ? Duration.ofNanos(now - last) : null;
     }
 
     /** At least this long. */

@@ -9,6 +9,7 @@ import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.internal.Ending;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.Refusal;
 import dev.retrofuse.internal.SharedPermit;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ public class Admission implements Lease, Permit {
         }
         if (!on.machine.stillHonours(permit)) {
             permit.release();
-            Permit granted = on.machine.tryAcquire();
+            Permit granted = on.machine.ask();
             if (granted == null) {
                 return refuse(gate, Refusal.OPEN, AdmissionMode.NORMAL);
             }
@@ -123,10 +124,10 @@ public class Admission implements Lease, Permit {
         return shared();
     }
 
-    /** Counts a call that was admitted, and then found no room after all. */
+    /** Counts a call that was admitted, and then found no worker. */
     public final void rejected() {
         release();
-        breaker().machine.countRejection();
+        breaker().countRejection(Refusal.ABANDON_WORKERS, false);
     }
 
     /** Gives everything back as if the call had never come. True if a deadline has counted it as failed meanwhile. */
@@ -209,7 +210,6 @@ public class Admission implements Lease, Permit {
             return Decision.DELAYED;
         }
         if (verdict == Verdict.REFUSE) {
-            on.machine.countRejection();
             return refuse(gate, Refusal.OPEN, mode);
         }
         BreakerConfig config = on.config;
@@ -243,10 +243,7 @@ public class Admission implements Lease, Permit {
         if (mode == AdmissionMode.IF_FREE) {
             return Decision.REFUSED;
         }
-        // The state counts its own refusals.
-        if (reason != Refusal.OPEN) {
-            breaker().machine.countRejection();
-        }
+        breaker().countRejection(reason, gate.observing);
         return gate.observing ? enterRegardless(gate, true) : Decision.REFUSED;
     }
 

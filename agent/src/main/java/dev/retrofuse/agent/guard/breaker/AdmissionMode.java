@@ -18,7 +18,7 @@ public enum AdmissionMode {
     @Nullable
     Permit ask(StateMachine machine) {
         if (this == NORMAL) {
-            return machine.tryAcquire();
+            return machine.ask();
         }
         if (this == UNCOUNTED) {
             return Uncounted.PERMIT;

@@ -6,6 +6,7 @@ import dev.retrofuse.agent.guard.auto.Verdict;
 import dev.retrofuse.agent.guard.pool.ThreadPools;
 import dev.retrofuse.internal.Ending;
 import dev.retrofuse.internal.Permit;
+import dev.retrofuse.internal.Refusal;
 import dev.retrofuse.internal.SharedPermit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ final class ApiAdmission {
         }
         AutoCall call = new AutoCall();
         if (call.ask(auto, ThreadPools::ofCurrentThread, 0, breaker.scheduler) == Verdict.REFUSE) {
-            breaker.machine.countRejection();
+            breaker.countRejection(Refusal.OPEN, false);
             return null;
         }
         Permit followed = new SharedPermit(permit) {

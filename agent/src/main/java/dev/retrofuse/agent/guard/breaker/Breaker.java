@@ -10,27 +10,28 @@ import dev.retrofuse.agent.guard.limit.RateLimiter;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.AutoReport;
+import dev.retrofuse.agent.status.BreakerHistory;
 import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.Observations;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.internal.Failure;
 import dev.retrofuse.internal.Permit;
 import dev.retrofuse.internal.Reading;
+import dev.retrofuse.internal.Refusal;
 import dev.retrofuse.internal.Settings;
 import dev.retrofuse.internal.StateMachine;
 import dev.retrofuse.internal.Transition;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A state machine with what the agent adds to it: limits, keys, a history, and a place in the registry. */
 public final class Breaker implements BreakerView {
-    private static final int REMEMBERED_TRANSITIONS = 20;
-
     final StateMachine machine;
     final Scheduler scheduler;
     final Bulkhead bulkhead = new Bulkhead();
@@ -49,9 +50,14 @@ public final class Breaker implements BreakerView {
     /** For eviction: how many new keys had met the full table when it was last used. */
     volatile long lastUsed;
 
-    private final AgentRegistry registry;
+    final AgentRegistry registry;
     private final @Nullable KeyedBreakers keys;
-    private volatile List<Transition> history = Collections.emptyList();
+
+    /** Both null unless it is a key's. */
+    private final @Nullable String parent;
+
+    private final @Nullable String key;
+    private final BreakerHistory history = new BreakerHistory();
     private volatile @Nullable Observations observations;
 
     public Breaker(String name, BreakerConfig config, Scheduler scheduler, AgentRegistry registry) {
@@ -60,6 +66,8 @@ public final class Breaker implements BreakerView {
         this.config = config;
         this.machine = new StateMachine(name, config.settings, scheduler, this::moved);
         this.keys = new KeyedBreakers(this, registry);
+        this.parent = null;
+        this.key = null;
         applyConfig();
     }
 
@@ -67,8 +75,11 @@ public final class Breaker implements BreakerView {
         this.registry = parent.registry;
         this.scheduler = parent.scheduler;
         this.config = parent.config.forKey(key);
-        this.machine = new StateMachine(parent.name() + "[" + key + "]", parent.machine, config.settings, this::moved);
+        this.machine = new StateMachine(
+                AgentRegistry.nameOf(parent.name(), key), parent.machine, config.settings, this::moved);
         this.keys = null;
+        this.parent = parent.name();
+        this.key = key;
         applyConfig();
     }
 
@@ -111,6 +122,11 @@ public final class Breaker implements BreakerView {
         return key == null || keys == null ? this : keys.get(key, rule);
     }
 
+    void countRejection(Refusal reason, boolean onlyObserved) {
+        machine.countRejection(reason, onlyObserved);
+        history.noteRefusal(reason, !config.primaries.isEmpty());
+    }
+
     /** A key's breaker must know its calls in flight, since it is not evicted while it has any. */
     boolean isForKey() {
         return keys == null;
@@ -132,6 +148,7 @@ public final class Breaker implements BreakerView {
     private synchronized Observations startMeasuring() {
         Observations first = observations != null ? observations : new Observations();
         observations = first;
+        registry.membersChanged();
         return first;
     }
 
@@ -140,12 +157,7 @@ public final class Breaker implements BreakerView {
         if (steering != null) {
             steering.moved(transition);
         }
-        synchronized (this) {
-            List<Transition> next =
-                    new ArrayList<>(history.subList(history.size() < REMEMBERED_TRANSITIONS ? 0 : 1, history.size()));
-            next.add(transition);
-            history = Collections.unmodifiableList(next);
-        }
+        history.noteTransition(transition, isObserved());
         String line = (isObserved() ? "observed breaker " : "breaker ") + transition.breaker + ": " + transition;
         if (transition.to == CircuitState.OPEN
                 || (transition.from == CircuitState.CLOSED && transition.to == CircuitState.HALF_OPEN)) {
@@ -226,8 +238,32 @@ public final class Breaker implements BreakerView {
     }
 
     @Override
-    public List<Transition> recentTransitions() {
+    public Reading peek() {
+        return machine.peek();
+    }
+
+    @Override
+    public BreakerHistory history() {
         return history;
+    }
+
+    @Override
+    public @Nullable String parent() {
+        return parent;
+    }
+
+    @Override
+    public List<BreakerView> primaries() {
+        return config.primaries.stream()
+                .map(name -> registry.breaker(name, key))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toList());
+    }
+
+    @Override
+    public @Nullable Duration probeAge() {
+        AutoBreaker steering = auto;
+        return steering == null || machine.isForced() ? machine.probeAge() : steering.probeAge();
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.retrofuse.agent.guard.breaker;
 
 import dev.retrofuse.agent.guard.limit.Bulkhead;
 import dev.retrofuse.internal.Settings;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** A breaker's whole configuration. It serves the keys that have none of their own too, until a reload replaces it. */
@@ -16,6 +18,9 @@ public final class BreakerConfig {
 
     public boolean observed;
     public int maxConcurrent = Bulkhead.UNLIMITED;
+
+    /** If only fallbacks use it, the names of their rules' breakers. */
+    public Set<String> primaries = Collections.emptySet();
 
     /** Zero for no rate limit. */
     public int rateCalls;

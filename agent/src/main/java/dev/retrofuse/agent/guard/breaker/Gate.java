@@ -3,6 +3,7 @@ package dev.retrofuse.agent.guard.breaker;
 import dev.retrofuse.agent.guard.auto.AutoBreaker;
 import dev.retrofuse.agent.guard.pool.ThreadPool;
 import dev.retrofuse.agent.guard.pool.ThreadPools;
+import dev.retrofuse.agent.status.BreakerView;
 import dev.retrofuse.agent.status.RuleStatus;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,12 @@ public final class Gate {
         this.rule = rule;
         this.observing = observing;
         this.timesCalls = timesCalls;
+    }
+
+    /** The name of the breaker that this key has now. Unlike {@link #breakerFor}, it creates none. */
+    public String nameFor(@Nullable String shownKey) {
+        BreakerView found = breaker.registry.breaker(breaker.name(), shownKey);
+        return (found == null ? breaker : found).name();
     }
 
     /** The key's own breaker; the parent for a null key, or one that there is no room for. */

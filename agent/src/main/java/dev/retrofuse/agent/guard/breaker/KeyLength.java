@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.guard.breaker;
 
+import dev.retrofuse.internal.Credentials;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -22,6 +23,11 @@ public final class KeyLength {
         ByteBuffer chars = ByteBuffer.allocate(key.length() * 2);
         chars.asCharBuffer().put(key);
         return key.substring(0, end) + "..." + digest(chars.array());
+    }
+
+    /** As names, logs and events have it. */
+    public static String shown(String key) {
+        return limit(Credentials.hide(key));
     }
 
     public static String digest(byte[] content) {

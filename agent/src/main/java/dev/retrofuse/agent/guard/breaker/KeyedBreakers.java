@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.status.AgentRegistry;
 import dev.retrofuse.agent.status.RuleStatus;
-import dev.retrofuse.internal.Credentials;
 import dev.retrofuse.internal.StateMachine;
 import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayDeque;
@@ -54,7 +53,7 @@ final class KeyedBreakers {
         Breaker breaker = byKey.get(key);
         if (breaker == null) {
             // URLs that differ only in their login share a breaker, since the login is no part of its name.
-            String shown = KeyLength.limit(Credentials.hide(key));
+            String shown = KeyLength.shown(key);
             breaker = byKey.get(shown);
             if (breaker == null) {
                 return add(shown, rule);
@@ -182,6 +181,7 @@ final class KeyedBreakers {
     private void drop(String key) {
         Breaker breaker = requireNonNull(byKey.remove(key));
         registry.remove(breaker);
+        parent.history().traffic.skip(breaker.peek());
         parent.machine.absorb(breaker.machine);
     }
 }

@@ -7,11 +7,12 @@ import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
-import dev.retrofuse.agent.guard.breaker.Refusal;
 import dev.retrofuse.agent.guard.call.Outcome.Kind;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
 import dev.retrofuse.internal.Causes;
+import dev.retrofuse.internal.Refusal;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -159,7 +160,9 @@ public final class Attempt extends Execution {
         call.history.refused = true;
         Refusal refusal = admission().refusal();
         Breaker breaker = admission().breaker();
-        call.report("rejected", refusal);
+        if (isOfBody()) {
+            call.report(CallEvent.Kind.REJECTED, refusal);
+        }
         return Outcome.deferred(
                 Kind.REJECTED,
                 own -> refusal == Refusal.OPEN

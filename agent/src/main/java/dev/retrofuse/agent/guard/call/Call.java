@@ -6,8 +6,8 @@ import dev.retrofuse.agent.bridge.Orphan;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.Pending;
-import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +55,9 @@ public final class Call extends Execution {
     @Nullable
     Outcome ending;
 
+    /** The caller's span. Only an async call keeps it, since its events may come on any thread. */
+    private @Nullable Object span;
+
     private boolean standInsForbidden;
     private boolean cachesForbidden;
     private volatile @Nullable Consumer<Outcome> onEnd;
@@ -72,6 +75,7 @@ public final class Call extends Execution {
         this.arguments = arguments;
         this.key = key;
         this.outer = CallScope.shared(outer);
+        this.span = isBlocking() ? null : method.listeners.callersSpan();
     }
 
     /** The same call afresh, with attempts and a cancellation of its own, inside the given calls. */
@@ -79,6 +83,7 @@ public final class Call extends Execution {
         Call copy = new Call(method, self, arguments, key, inside);
         copy.body = body;
         copy.attributes = attributes;
+        copy.span = copy.span != null ? copy.span : span;
         copy.standInsForbidden = standInsForbidden;
         copy.cachesForbidden = cachesForbidden;
         return copy;
@@ -139,9 +144,9 @@ public final class Call extends Execution {
         firstOutcome = first;
     }
 
-    /** Tells the listeners. The detail is turned into text only if there are any. */
-    public void report(String kind, Object detail) {
-        method.listeners.tell(this, kind, detail);
+    /** Counts the event, and tells the listeners. */
+    public void report(CallEvent.Kind kind, Object detail) {
+        method.report(kind, detail, key, span);
     }
 
     public OwnExceptions ownExceptions() {
@@ -231,14 +236,6 @@ public final class Call extends Execution {
                 frame.running = false;
             }
         }
-    }
-
-    /** The same value, but whatever follows it runs on a worker, and never on the timer or in another call. */
-    public <T> Pending<T> onWorker(Pending<T> pending) {
-        Promise<T> moved = new Promise<>();
-        Runnable handOver = toWorker(() -> moved.complete(requireNonNull(pending.now())));
-        pending.whenDone(value -> handOver.run());
-        return moved;
     }
 
     /** For a call that a fault has cut short. */

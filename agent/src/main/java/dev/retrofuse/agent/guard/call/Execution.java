@@ -74,6 +74,14 @@ public abstract class Execution implements Lease {
         return nanos <= 0 ? Pending.of(Wakeup.TIME_UP) : await(new Promise<>(), nanos);
     }
 
+    /** The same value, but whatever follows it runs on a worker, and never on the timer or in another call. */
+    public final <T> Pending<T> onWorker(Pending<T> pending) {
+        Promise<T> moved = new Promise<>();
+        Runnable handOver = call().toWorker(() -> moved.complete(requireNonNull(pending.now())));
+        pending.whenDone(value -> handOver.run());
+        return moved;
+    }
+
     abstract Call call();
 
     /** Releases every lease, even if one throws. */

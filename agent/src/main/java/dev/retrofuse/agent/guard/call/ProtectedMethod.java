@@ -1,7 +1,10 @@
 package dev.retrofuse.agent.guard.call;
 
 import dev.retrofuse.agent.guard.breaker.Gate;
+import dev.retrofuse.agent.guard.breaker.KeyLength;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
+import dev.retrofuse.agent.status.CallEvent;
+import dev.retrofuse.agent.status.CallListeners;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -38,5 +41,14 @@ public final class ProtectedMethod {
         this.exceptions = exceptions;
         this.scheduler = scheduler;
         this.listeners = listeners;
+    }
+
+    void report(CallEvent.Kind kind, Object detail, @Nullable String key, @Nullable Object span) {
+        gate.rule.count(kind);
+        listeners.tell(() -> {
+            String shown = key == null ? null : KeyLength.shown(key);
+            Object callers = adapter == null ? listeners.callersSpan() : span;
+            return new CallEvent(gate.rule.name(), gate.nameFor(shown), shown, kind, detail, callers);
+        });
     }
 }

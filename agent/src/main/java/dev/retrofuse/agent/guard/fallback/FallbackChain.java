@@ -7,6 +7,7 @@ import dev.retrofuse.agent.guard.call.Stage;
 import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
 import dev.retrofuse.agent.status.FallbackCounts;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,7 @@ public final class FallbackChain implements Policy<Call> {
             return tryFrom(index + 1, request);
         }
         if (outcome.isValue()) {
-            request.call.report("fell back", entry.label);
+            request.call.report(CallEvent.Kind.FELL_BACK, entry.label);
         }
         request.call.history.discardLastRun();
         return outcome;

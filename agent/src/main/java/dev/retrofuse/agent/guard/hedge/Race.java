@@ -9,6 +9,7 @@ import dev.retrofuse.agent.guard.concurrent.Lease;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
 import dev.retrofuse.internal.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +58,7 @@ final class Race implements Lease {
             Pending<Outcome> attempt = fork.run(next);
             Outcome atOnce = attempt.now();
             if (isHedge && (atOnce == null || atOnce.kind != Outcome.Kind.REJECTED)) {
-                call.report("hedged", "attempt 2");
+                call.report(CallEvent.Kind.HEDGED, 2);
             }
             fork.whenEnded(attempt, outcome -> call.resume(() -> ended(fork, outcome)));
         } catch (RuntimeException | Error fault) {

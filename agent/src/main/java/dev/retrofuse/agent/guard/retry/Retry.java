@@ -8,6 +8,7 @@ import dev.retrofuse.agent.guard.call.Stage;
 import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Wakeup;
+import dev.retrofuse.agent.status.CallEvent;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -88,7 +89,7 @@ public final class Retry implements Policy<Call> {
             if (wakeup == Wakeup.CANCELLED) {
                 return Pending.of(Optional.of(outcome.countedAs(Outcome.Kind.CANCELLED)));
             }
-            call.report("retried", "attempt " + (made + 1));
+            call.report(CallEvent.Kind.RETRIED, made + 1);
             return Pending.of(Optional.empty());
         });
     }

@@ -11,6 +11,8 @@ import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Promise;
 import dev.retrofuse.agent.guard.concurrent.Wakeup;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
+import dev.retrofuse.internal.Refusal;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
@@ -45,7 +47,6 @@ final class AbandoningTimeout implements Policy<Attempt> {
     public Pending<Outcome> apply(Attempt attempt, Step<Attempt> next) {
         Call call = attempt.call;
         Promise<Outcome> ran = new Promise<>();
-        // Made here, since on the worker a full heap would strike before the call could hear of it.
         // Made here, since a worker that could not allocate it would leave the run without an end.
         Supplier<Pending<Outcome>> steps = () -> next.run(attempt);
         Runnable runBody = () -> ran.completeWith(steps);
@@ -56,7 +57,7 @@ final class AbandoningTimeout implements Policy<Attempt> {
         Runnable bodyEnded = () -> ended.complete(task.stop() ? Wakeup.SIGNALLED : Wakeup.TIME_UP);
         ran.subscribe(outcome -> bodyEnded.run(), fault -> bodyEnded.run());
         if (!body.start(call.method.scheduler.bodies(), MAX_WORKERS)) {
-            call.report("rejected", "no abandon worker");
+            call.report(CallEvent.Kind.REJECTED, Refusal.ABANDON_WORKERS);
             return NO_WORKER;
         }
         try {

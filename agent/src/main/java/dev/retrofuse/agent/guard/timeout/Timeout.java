@@ -9,6 +9,7 @@ import dev.retrofuse.agent.guard.call.Step;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.CallEvent;
 import dev.retrofuse.internal.Deadlines;
 import dev.retrofuse.internal.Durations;
 import dev.retrofuse.internal.Failure;
@@ -72,7 +73,7 @@ public final class Timeout {
     }
 
     void report(Call call) {
-        call.report("timed out", Durations.format(limit));
+        call.report(CallEvent.Kind.TIMED_OUT, Durations.format(limit));
     }
 
     TimeoutTask start(Attempt attempt, Runnable onExpiry) {

@@ -1,0 +1,154 @@
+package dev.retrofuse.agent.status;
+
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.singletonMap;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One number of the {@link Measurements}, with its labels. Every exporter of metrics works from these. */
+public final class Series {
+    /** The label's value under which a summary has its number of calls. */
+    private static final String COUNT = "count";
+
+    /** Stands for the label's value in a metric that has no label. */
+    private static final String ONLY = "";
+
+    public final Metric metric;
+    public final Map<String, String> labels;
+
+    /** As it was when it was listed. NaN for a gauge that has no value at present. */
+    public final double value;
+
+    private final String which;
+    private final Supplier<@Nullable Object> source;
+
+    private Series(
+            Metric metric,
+            Map<String, String> ofSubject,
+            String which,
+            double value,
+            Supplier<@Nullable Object> source) {
+        this.metric = metric;
+        this.labels = new LinkedHashMap<>(ofSubject);
+        this.which = which;
+        this.value = value;
+        this.source = source;
+        if (metric.label != null) {
+            labels.put(metric.label, which);
+        }
+    }
+
+    /** Those of one breaker are read together, so they agree with each other. */
+    public static List<Series> listOf(AgentRegistry registry) {
+        List<Series> all = new ArrayList<>();
+        add(all, Measurements.AGENT, () -> registry, emptyMap());
+        for (BreakerView breaker : registry.breakers()) {
+            Map<String, String> name = singletonMap("name", encodable(breaker.name()));
+            add(all, Measurements.BREAKER, () -> new BreakerSample(breaker), name);
+            add(all, Measurements.AUTO, breaker::auto, name);
+            add(all, Measurements.OBSERVATIONS, breaker::observations, name);
+        }
+        for (RuleStatus rule : registry.rules()) {
+            Map<String, String> name = singletonMap("rule", encodable(rule.name()));
+            add(all, Measurements.RULE, () -> rule, name);
+            for (FallbackCounts counts : rule.fallbacks()) {
+                Map<String, String> entry = new LinkedHashMap<>(name);
+                entry.put("fallback", counts.label);
+                add(all, Measurements.FALLBACK, () -> counts, entry);
+            }
+        }
+        FleetView fleet = registry.fleet();
+        if (fleet != null) {
+            add(all, Measurements.FLEET, () -> fleet, singletonMap("group", encodable(fleet.group())));
+        }
+        return all;
+    }
+
+    /** Reads it again. */
+    public double currentValue() {
+        return numbers(metric, source.get()).getOrDefault(which, Double.NaN);
+    }
+
+    /** Whether it is a summary's number of calls, and not one of its quantiles. */
+    public boolean isCount() {
+        return metric.kind == Metric.Kind.SUMMARY && which.equals(COUNT);
+    }
+
+    static String labelOf(Enum<?> state) {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static <T> void add(
+            List<Series> all,
+            List<Measurement<T>> measurements,
+            Supplier<@Nullable T> source,
+            Map<String, String> labels) {
+        T subject = source.get();
+        for (Measurement<T> measurement : measurements) {
+            Metric metric = measurement.metric;
+            if (metric != null && subject != null) {
+                Supplier<@Nullable Object> readAgain = () -> {
+                    T current = source.get();
+                    return current == null ? null : measurement.read(current);
+                };
+                numbers(metric, measurement.read(subject))
+                        .forEach((which, value) -> all.add(new Series(metric, labels, which, value, readAgain)));
+            }
+        }
+    }
+
+    /** A measurement's value as numbers, by the value of the metric's label. */
+    private static Map<String, Double> numbers(Metric metric, @Nullable Object value) {
+        if (value == null) {
+            return metric.kind == Metric.Kind.GAUGE ? singletonMap(ONLY, Double.NaN) : emptyMap();
+        }
+        Map<String, Double> numbers = new LinkedHashMap<>();
+        if (metric.kind == Metric.Kind.STATE_SET) {
+            for (Enum<?> state : ((Enum<?>) value).getDeclaringClass().getEnumConstants()) {
+                numbers.put(labelOf(state), toNumber(state.equals(value)));
+            }
+        } else if (metric.kind == Metric.Kind.INFO) {
+            numbers.put(value.toString(), 1.0);
+        } else if (metric.kind == Metric.Kind.SUMMARY) {
+            Observations seen = (Observations) value;
+            for (double quantile : new double[] {0.5, 0.9, 0.99, 1}) {
+                numbers.put(String.valueOf(quantile), seen.latency(quantile).toNanos() / 1e9);
+            }
+            numbers.put(COUNT, toNumber(seen.calls()));
+        } else if (value instanceof Map) {
+            ((Map<?, ?>) value)
+                    .forEach((which, count) -> numbers.put(String.valueOf(which), toNumber(requireNonNull(count))));
+        } else {
+            numbers.put(metric.outcome == null ? ONLY : metric.outcome, toNumber(value));
+        }
+        return numbers;
+    }
+
+    private static double toNumber(Object value) {
+        if (value instanceof Boolean) {
+            return (Boolean) value ? 1 : 0;
+        }
+        return value instanceof Collection ? ((Collection<?>) value).size() : ((Number) value).doubleValue();
+    }
+
+    /** Escapes unpaired surrogates. UTF-8 writes each as "?", and two keys with the same label fail the scrape. */
+    private static String encodable(String text) {
+        StringBuilder whole = new StringBuilder();
+        text.codePoints().forEach(point -> {
+            if (Character.getType(point) == Character.SURROGATE) {
+                whole.append("\\u").append(Integer.toHexString(point));
+            } else {
+                whole.appendCodePoint(point);
+            }
+        });
+        return whole.toString();
+    }
+}
