@@ -90,15 +90,27 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Silences Jedis. The 1.7 line binds at link time, and so reads no system property. -->
+    <!-- Its provider is our own LogProvider. -->
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
       <optional>true</optional>
     </dependency>
 
-    <!-- These come from the app. The adapters in guard/async are compiled against them. -->
+    <!-- These come from the app. The adapters in guard/async and telemetry are compiled against them. -->
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>1.68.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.15.12</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
@@ -264,6 +276,11 @@
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>${shaded}.slf4j</shadedPattern>
                 </relocation>
+                <!-- Its system properties, such as slf4j.provider, do not start with its package. -->
+                <relocation>
+                  <pattern>slf4j.</pattern>
+                  <shadedPattern>${shaded}.slf4j.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -419,6 +436,8 @@
                               includes="dev/retrofuse/* dev/retrofuse/internal/* dev/retrofuse/agent/boot/*"/>
                   <zipfileset src="${all}" excludes="**/*.class" prefix="retrofuse-private"/>
                   <zipfileset dir="${private}" prefix="retrofuse-private"/>
+                  <zipfileset file="src/main/resources/META-INF/services/org.slf4j.spi.SLF4JServiceProvider"
+                              fullpath="retrofuse-private/META-INF/services/${shaded}.slf4j.spi.SLF4JServiceProvider"/>
                   <!-- Under our name, so that no app finds these when it looks for its own. -->
                   <zipfileset dir="${notices}" includes="*.json THIRD-PARTY.txt licenses/" prefix="META-INF/retrofuse"/>
                 </jar>

@@ -42,6 +42,7 @@ final class Agent implements Weaver.Linker {
     private final JmxLifecycle jmx;
     private final HttpLifecycle http;
     private final FleetLifecycle fleet;
+    private final TelemetryLifecycle telemetry;
     private final ConfigWatcher watcher;
     private final Thread trafficSampler;
     private final Thread exitHook;
@@ -60,6 +61,7 @@ final class Agent implements Weaver.Linker {
         jmx = new JmxLifecycle(registry, instrumentation);
         http = new HttpLifecycle(registry);
         fleet = new FleetLifecycle(registry);
+        telemetry = new TelemetryLifecycle(registry, instrumentation);
         watcher = new ConfigWatcher(configPath, this::reload, registry.threads("retrofuse-config"));
         trafficSampler = registry.threads("retrofuse-traffic")
                 .newThread(new LastingLoop("sampling the traffic", registry.traffic()::run));
@@ -73,8 +75,9 @@ final class Agent implements Weaver.Linker {
     /** Starts all of the agent, or throws and leaves none of it. Either way the caller closes the log in the end. */
     synchronized void start(ConfigFile file, Config config) {
         Log.startWriter(registry.threads("retrofuse-log"));
-        Log.info("version " + registry.version() + " with " + count(config) + " from " + registry.configPath());
         try {
+            telemetry.start();
+            Log.info("version " + registry.version() + " with " + count(config) + " from " + registry.configPath());
             ApiService.publish(registry);
             apply(config);
             jmx.start();
@@ -96,6 +99,7 @@ final class Agent implements Weaver.Linker {
                 trafficSampler::interrupt,
                 jmx::stop,
                 http::stop,
+                telemetry::stop,
                 () -> fleet.apply(null),
                 // Not a method reference, which would load the class here, outside the try.
                 () -> ApiService.withdraw(),
@@ -144,6 +148,7 @@ final class Agent implements Weaver.Linker {
             http.serve(config.http.host, config.http.port);
         }
         fleet.apply(config.fleet);
+        telemetry.apply(config.telemetry);
         return config;
     }
 

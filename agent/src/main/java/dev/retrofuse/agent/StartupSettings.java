@@ -27,6 +27,8 @@ final class StartupSettings {
     }
 
     static void configureLog() {
+        // The format first, since the other settings may log a warning.
+        Log.setFormat(choice("log-format", "text", "json").equals("json") ? Log.Format.JSON : Log.Format.TEXT);
         String file = get("log-file");
         String level = get("log-level");
         try {
@@ -43,6 +45,18 @@ final class StartupSettings {
         } catch (IllegalArgumentException e) {
             Log.warn("log-level is debug, info, warn, error or off, not \"" + level + "\"; using info");
         }
+    }
+
+    static boolean logsToTheApp() {
+        return choice("log-to", "stderr", "slf4j").equals("slf4j");
+    }
+
+    private static String choice(String name, String usual, String other) {
+        String value = get(name);
+        if (value != null && !value.equalsIgnoreCase(usual) && !value.equalsIgnoreCase(other)) {
+            Log.warn(name + " is " + usual + " or " + other + ", not \"" + value + "\"; using " + usual);
+        }
+        return other.equalsIgnoreCase(value) ? other : usual;
     }
 
     private static @Nullable String get(String name) {

@@ -34,6 +34,7 @@ class ArchitectureTest {
         "jmx, api jvm status",
         "http, api jvm status",
         "fleet, api jvm status",
+        "telemetry, api jvm status",
         "cli, api jvm status config weave link guard",
     })
     void dependenciesPointOneWay(String part, String allowed) {

@@ -73,9 +73,9 @@ final class PrivateLoader extends ClassLoader {
     }
 
     @Override
-    protected Enumeration<URL> findResources(String name) {
+    public Enumeration<URL> getResources(String name) throws IOException {
         URL own = findResource(name);
-        return own == null ? Collections.emptyEnumeration() : Collections.enumeration(Collections.singleton(own));
+        return own == null ? super.getResources(name) : Collections.enumeration(Collections.singleton(own));
     }
 
     /** Reads through the open jar, which goes on working if an upgrade replaces the file. */

@@ -12,6 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,10 @@ public final class Config {
             SETTINGS.optional("http", HttpSpec.SETTINGS.asType(), "Serves a dashboard, /status and /metrics.");
     private static final Setting<Node> FLEET =
             SETTINGS.optional("fleet", FleetSpec.SETTINGS.asType(), "Shares breakers with other JVMs.");
+    private static final Setting<Telemetry> TELEMETRY = SETTINGS.optional(
+            "telemetry",
+            Scalars.word("telemetry", Telemetry.class).orList(),
+            "The app's own libraries that get the agent's metrics and, for opentelemetry, its span attributes.");
     private static final Setting<String> SCHEMA =
             SETTINGS.optional("$schema", TEXT, "Where an editor finds this schema. The agent ignores it.");
 
@@ -63,6 +70,8 @@ public final class Config {
     /** Null unless the config joins a fleet. */
     public final @Nullable FleetSpec fleet;
 
+    public final Set<Telemetry> telemetry = new TreeSet<>();
+
     /** What is accepted, but probably does not do what its author meant. Each starts with its file and line. */
     public final List<String> warnings;
 
@@ -70,6 +79,7 @@ public final class Config {
     public final boolean isLayered;
 
     private final Node modeInForce;
+    private final Location telemetryLocation;
     private final List<Node> classpathInForce = new ArrayList<>();
     private final @Nullable Section httpSection;
     private final @Nullable Section fleetSection;
@@ -85,6 +95,11 @@ public final class Config {
         BreakerNames names = new BreakerNames(layers.sections(DEFAULTS, BreakerKeys.SETTINGS), layers.errors);
         for (Section file : layers.files) {
             file.find(SCHEMA);
+            List<Telemetry> listed = file.list(TELEMETRY);
+            if (file.has(TELEMETRY)) {
+                telemetry.clear();
+                telemetry.addAll(listed);
+            }
             readClasspath(file, layers.files.size() > 1);
             file.read(BREAKERS, declared -> names.declare(declared, file));
         }
@@ -93,6 +108,7 @@ public final class Config {
         breakers = names.breakersFor(rules);
         warnings = names.warnings;
 
+        telemetryLocation = layers.lastWith(TELEMETRY).locationOf(TELEMETRY);
         httpSection = layers.merged(HTTP, HttpSpec.SETTINGS);
         http = httpSection == null ? null : new HttpSpec(httpSection);
         fleetSection = layers.merged(FLEET, FleetSpec.SETTINGS);
@@ -118,6 +134,12 @@ public final class Config {
         }
         if (fleetSection != null) {
             settings.add(new Node.Entry(FLEET.name, fleetSection.describe()));
+        }
+        if (!telemetry.isEmpty()) {
+            List<Node> names = telemetry.stream()
+                    .map(each -> Node.of(telemetryLocation, each.name().toLowerCase(Locale.ROOT)))
+                    .collect(Collectors.toList());
+            settings.add(new Node.Entry(TELEMETRY.name, Node.list(telemetryLocation, names)));
         }
         return Node.mapping(nowhere, settings);
     }

@@ -4,7 +4,7 @@ import dev.retrofuse.internal.Causes;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /**
  * Logs each fault once, in bounded memory.
@@ -17,17 +17,14 @@ final class FaultLog {
     static final int MAX_FAULTS_OF_A_KIND = 100;
     static final int MAX_KINDS = 200;
 
-    /** The JVM's own default. It keeps the longest trace small enough for the writer's queue. */
-    private static final int MAX_FRAMES = 1024;
-
     private static final AtomicIntegerFieldUpdater<Fault> LOGGED =
             AtomicIntegerFieldUpdater.newUpdater(Fault.class, "logged");
 
     private final Map<String, Map<String, Fault>> byKindAndStep = new ConcurrentHashMap<>();
-    private final Predicate<LogEntry> log;
+    private final BiPredicate<String, Throwable> log;
 
-    /** @param log returns whether it took the entry */
-    FaultLog(Predicate<LogEntry> log) {
+    /** @param log returns whether it took the message */
+    FaultLog(BiPredicate<String, Throwable> log) {
         this.log = log;
     }
 
@@ -41,7 +38,10 @@ final class FaultLog {
         if (fault != null && LOGGED.compareAndSet(fault, 0, 1)) {
             boolean taken = false;
             try {
-                taken = log.test(describe(step, thrown));
+                taken = log.test(
+                        "fault while " + step + "; the app carries on, and this is logged once: "
+                                + Causes.describe(thrown),
+                        thrown);
             } finally {
                 // A field write, because on a full stack a method call could fail as well.
                 fault.logged = taken ? 1 : 0;
@@ -63,16 +63,6 @@ final class FaultLog {
         Map<String, Fault> fresh = new ConcurrentHashMap<>();
         known = byKindAndStep.putIfAbsent(kind, fresh);
         return known != null ? known : fresh;
-    }
-
-    private static LogEntry describe(String step, Throwable thrown) {
-        StackTraceElement[] frames = thrown.getStackTrace();
-        String[] lines = new String[1 + Math.min(frames.length, MAX_FRAMES)];
-        lines[0] = "fault while " + step + "; the app carries on, and this is logged once: " + Causes.describe(thrown);
-        for (int i = 1; i < lines.length; i++) {
-            lines[i] = "    at " + frames[i - 1];
-        }
-        return new LogEntry(Log.Level.ERROR, lines);
     }
 
     private static final class Fault {

@@ -90,6 +90,21 @@ public final class Internals {
         return unsafe.getClass().getMethod("allocateInstance", Class.class).invoke(unsafe, type);
     }
 
+    /** Whether the class's static initialiser has run to its end. Asking does not start it. */
+    public static boolean isInitialized(Class<?> type) throws ReflectiveOperationException {
+        Object unsafe = unsafe();
+        return !(Boolean)
+                unsafe.getClass().getMethod("shouldBeInitialized", Class.class).invoke(unsafe, type);
+    }
+
+    /** Reads a static field of a class that is initialised, however private it is. */
+    public static @Nullable Object staticField(Class<?> type, String name) throws ReflectiveOperationException {
+        open(type);
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(null);
+    }
+
     private static Object unsafe() throws ReflectiveOperationException {
         Object known = unsafe;
         if (known == null) {

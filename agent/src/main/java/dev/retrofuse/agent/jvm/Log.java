@@ -3,6 +3,7 @@ package dev.retrofuse.agent.jvm;
 import static java.lang.invoke.MethodType.methodType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -10,13 +11,18 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.MessageFormatter;
 
 /**
- * The agent's log: one line per event, in UTF-8, on the process's stderr or in a file. It goes through no logging
- * framework and not through {@code System.err}, since the app configures those and may not have done so yet.
+ * The agent's log: one line per event, in UTF-8, on the process's stderr or in a file. It goes through a private copy of
+ * SLF4J with a {@link LogProvider} of its own, and not through {@code System.err}, since the app configures its logging
+ * and may not have done so yet.
  *
  * <p>While an agent runs, logging only adds to the {@link LogWriter}'s queue, so it never waits. Before that, and on the
- * command line, the caller writes the line itself. No method that logs ever throws, even on a full stack or heap.
+ * command line, the caller writes the line itself. Unlike a logger's own methods, none of these ever throws, even on a
+ * full stack or heap.
  */
 public final class Log {
     /** The values of {@code log-level}. */
@@ -28,6 +34,21 @@ public final class Log {
         OFF
     }
 
+    /** The values of {@code log-format}. */
+    public enum Format {
+        TEXT,
+        JSON
+    }
+
+    /** Another log that takes the place of the agent's own output. Only the writer's thread calls it. */
+    public interface Destination {
+        /** False if it cannot take the entry now, which then goes to the agent's own output. */
+        boolean log(Level level, String message);
+    }
+
+    /** The logger's name. */
+    public static final String NAME = "dev.retrofuse";
+
     /** How long a log that nobody reads may delay the app's start, its exit or a detach. */
     private static final Duration FLUSH_LIMIT = Duration.ofSeconds(2);
 
@@ -36,15 +57,31 @@ public final class Log {
 
     private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
 
+    private static final Logger LOGGER = LoggerFactory.getLogger(NAME);
+
     private static volatile Level threshold = Level.INFO;
+    private static volatile Format format = Format.TEXT;
+    private static volatile @Nullable Destination destination;
     private static volatile OutputStream out = STDERR;
     private static volatile @Nullable LogWriter writer;
-    private static volatile FaultLog faults = new FaultLog(Log::submit);
+    private static volatile FaultLog faults = new FaultLog(Log::logFault);
+
+    /** The latest entry that found no room. SLF4J's methods return nothing, so this is how a caller can tell. */
+    private static volatile @Nullable LogEntry lastRefused;
 
     private Log() {}
 
     public static void setLevel(Level level) {
         threshold = level;
+    }
+
+    public static void setFormat(Format chosen) {
+        format = chosen;
+    }
+
+    /** @param other null for the agent's own output alone */
+    public static void sendTo(@Nullable Destination other) {
+        destination = other;
     }
 
     public static boolean isEnabled(Level level) {
@@ -60,8 +97,12 @@ public final class Log {
     public static void startWriter(ThreadFactory threads) {
         // A rehearsal loads every class that logging needs. Later that would read the jar on one of the app's threads,
         // and a class whose initialisation meets a full stack or heap can never be used again.
-        new FaultLog(entry -> entry.format().length > 0).report("rehearsing", new Throwable());
-        LogWriter started = new LogWriter(out, threads);
+        new FaultLog((message, thrown) ->
+                        LogEntry.of(Level.ERROR, message, thrown).writeTo(new ByteArrayOutputStream(), format))
+                .report("rehearsing", new Throwable());
+        MessageFormatter.basicArrayFormat(org.slf4j.event.Level.ERROR.name(), null);
+        OutputStream own = out;
+        LogWriter started = new LogWriter(entry -> writeElsewhere(entry) || entry.writeTo(own, format), threads);
         started.start();
         writer = started;
     }
@@ -99,9 +140,10 @@ public final class Log {
             writer = null;
             current.stop();
         }
-        faults = new FaultLog(Log::submit);
+        faults = new FaultLog(Log::logFault);
         OutputStream previous = out;
         out = STDERR;
+        destination = null;
         if (previous != STDERR) {
             previous.close();
         }
@@ -123,8 +165,12 @@ public final class Log {
         log(Level.ERROR, message);
     }
 
-    /** Writes at once, whatever the log settings say. It is for the reason why the agent cannot start. */
+    /** Writes at once, whatever the level and the file. It is for the reason why the agent cannot start. */
     public static void stderr(String text) {
+        if (format == Format.JSON) {
+            new LogEntry(Level.ERROR, text).writeTo(STDERR, format);
+            return;
+        }
         try {
             STDERR.write((text + System.lineSeparator()).getBytes(UTF_8));
         } catch (IOException fullOrClosed) {
@@ -170,18 +216,38 @@ public final class Log {
         return line.toString();
     }
 
+    static void submit(LogEntry entry) {
+        LogWriter current = writer;
+        if (!(current != null ? current.offer(entry) : entry.writeTo(out, format))) {
+            lastRefused = entry;
+        }
+    }
+
     private static void log(Level level, String message) {
         try {
-            if (level.compareTo(threshold) >= 0) {
-                submit(new LogEntry(level, message));
+            if (level == Level.DEBUG) {
+                LOGGER.debug(message);
+            } else if (level == Level.INFO) {
+                LOGGER.info(message);
+            } else if (level == Level.WARN) {
+                LOGGER.warn(message);
+            } else {
+                LOGGER.error(message);
             }
         } catch (Throwable noHeapOrStack) {
             // Losing the line is better than failing the app's call.
         }
     }
 
-    private static boolean submit(LogEntry entry) {
-        LogWriter current = writer;
-        return current != null ? current.offer(entry) : entry.writeTo(out);
+    /** False if the entry, or another thread's at the same moment, found no room. */
+    private static boolean logFault(String message, Throwable fault) {
+        LogEntry refusedBefore = lastRefused;
+        LOGGER.error(message, fault);
+        return lastRefused == refusedBefore;
+    }
+
+    private static boolean writeElsewhere(LogEntry entry) {
+        Destination other = destination;
+        return other != null && other.log(entry.level, entry.text(""));
     }
 }

@@ -3,12 +3,12 @@ package dev.retrofuse.agent.jvm;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ final class LogWriter {
 
     private static final long RETRY_NANOS = SECONDS.toNanos(1);
 
-    private final OutputStream out;
+    private final Predicate<LogEntry> out;
     private final Thread thread;
     private final AtomicReference<@Nullable Node> newest = new AtomicReference<>();
     private final AtomicLong droppedLines = new AtomicLong();
@@ -37,7 +37,8 @@ final class LogWriter {
     /** What the writer's thread has taken and not yet written, oldest first. */
     private @Nullable Node batch;
 
-    LogWriter(OutputStream out, ThreadFactory threads) {
+    /** @param out returns whether it has written the entry */
+    LogWriter(Predicate<LogEntry> out, ThreadFactory threads) {
         this.out = out;
         this.thread = threads.newThread(this::writeUntilStopped);
     }
@@ -122,7 +123,7 @@ final class LogWriter {
         long dropped = droppedLines.get();
         if (dropped > 0) {
             String notice = "the log was blocked or too slow; lines dropped: " + dropped;
-            if (new LogEntry(Log.Level.WARN, notice).writeTo(out)) {
+            if (out.test(new LogEntry(Log.Level.WARN, notice))) {
                 droppedLines.addAndGet(-dropped);
             }
         }
@@ -130,7 +131,7 @@ final class LogWriter {
 
     private void writeBatch() {
         for (; batch != null; batch = batch.next) {
-            if (!batch.entry.writeTo(out)) {
+            if (!out.test(batch.entry)) {
                 droppedLines.addAndGet(batch.entry.lineCount());
             }
         }

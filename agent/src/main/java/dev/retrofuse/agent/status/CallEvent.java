@@ -33,17 +33,12 @@ public final class CallEvent {
     public final Kind kind;
     public final Object detail;
 
-    /** What {@link CallListeners#callersSpan} gave for this call. */
-    public final @Nullable Object span;
-
-    public CallEvent(
-            String rule, String breaker, @Nullable String key, Kind kind, Object detail, @Nullable Object span) {
+    public CallEvent(String rule, String breaker, @Nullable String key, Kind kind, Object detail) {
         this.rule = rule;
         this.breaker = breaker;
         this.key = key;
         this.kind = kind;
         this.detail = detail;
-        this.span = span;
     }
 
     @Override

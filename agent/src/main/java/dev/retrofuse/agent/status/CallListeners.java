@@ -11,24 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** An agent's listeners. While none is listening, no event is built. */
 public final class CallListeners {
     private final List<CallListener> listeners = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Supplier<@Nullable Object> spans;
+    private volatile @Nullable Supplier<@Nullable CallListener> spans;
 
     public void add(CallListener listener) {
         listeners.add(listener);
     }
 
-    public void remove(CallListener listener) {
-        listeners.remove(listener);
-    }
-
     /** @param currentSpan null if nothing traces calls */
-    public void traceWith(@Nullable Supplier<@Nullable Object> currentSpan) {
+    public void traceWith(@Nullable Supplier<@Nullable CallListener> currentSpan) {
         spans = currentSpan;
     }
 
-    /** The span that is current on this thread, if calls are traced and there is one. */
-    public @Nullable Object callersSpan() {
-        Supplier<@Nullable Object> current = spans;
+    /** What records events on the span that is current on this thread, if calls are traced and there is one. */
+    public @Nullable CallListener callersSpan() {
+        Supplier<@Nullable CallListener> current = spans;
         try {
             return current == null ? null : current.get();
         } catch (RuntimeException | Error fault) {
@@ -37,23 +33,30 @@ public final class CallListeners {
         }
     }
 
-    public void tell(Supplier<CallEvent> event) {
-        tellEach(listener -> listener.onEvent(event.get()));
+    /** @param span from {@link #callersSpan} */
+    public void tell(Supplier<CallEvent> event, @Nullable CallListener span) {
+        Consumer<CallListener> message = listener -> listener.onEvent(event.get());
+        if (span != null) {
+            tell(span, message);
+        }
+        for (CallListener listener : listeners) {
+            tell(listener, message);
+        }
     }
 
     void tell(Transition transition) {
-        tellEach(listener -> listener.onTransition(transition));
+        for (CallListener listener : listeners) {
+            tell(listener, each -> each.onTransition(transition));
+        }
     }
 
-    private void tellEach(Consumer<CallListener> message) {
-        for (CallListener listener : listeners) {
-            try {
-                if (listener.isListening()) {
-                    message.accept(listener);
-                }
-            } catch (RuntimeException | Error fault) {
-                Log.fault("telling a listener of a call", fault);
+    private static void tell(CallListener listener, Consumer<CallListener> message) {
+        try {
+            if (listener.isListening()) {
+                message.accept(listener);
             }
+        } catch (RuntimeException | Error fault) {
+            Log.fault("telling a listener of a call", fault);
         }
     }
 }

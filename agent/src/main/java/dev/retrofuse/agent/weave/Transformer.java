@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.jvm.ClassFiles;
+import dev.retrofuse.agent.jvm.Stacks;
 import dev.retrofuse.agent.status.RuleStatus;
 import dev.retrofuse.agent.status.WovenMethod;
 import dev.retrofuse.internal.Causes;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Weaves classes as they load or are retransformed, under one version of the rules' method patterns. */
 final class Transformer {
-    /** Some 40 KB of stack, which is more than the first weaving takes. */
-    private static final int FRAMES_FOR_FIRST_WEAVING = 800;
-
     private static volatile boolean hasWoven;
 
     final Matching matching;
@@ -61,7 +59,7 @@ final class Transformer {
     byte @Nullable [] transform(
             @Nullable ClassLoader loader, String className, @Nullable Class<?> loaded, byte[] classFile) {
         if (!hasWoven) {
-            requireStack(FRAMES_FOR_FIRST_WEAVING);
+            Stacks.requireRoom();
         }
         // It counts as examined only once all has gone well, so a sweep takes up whatever is cut short here.
         forget(loader, className);
@@ -84,16 +82,6 @@ final class Transformer {
         }
         hasWoven = true;
         return woven;
-    }
-
-    /**
-     * Overflows now if the stack is nearly full. Doing so later, in the initialiser of one of Byte Buddy's classes or the
-     * JDK's, would leave that class broken for good.
-     */
-    private static void requireStack(int frames) {
-        if (frames > 0) {
-            requireStack(frames - 1);
-        }
     }
 
     /** None if the loader could not resolve woven code. */

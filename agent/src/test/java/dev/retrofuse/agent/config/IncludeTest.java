@@ -44,6 +44,16 @@ class IncludeTest {
     }
 
     @Test
+    void telemetryIsInheritedUnlessALaterFileHasItsOwnList() throws Exception {
+        write("base.yaml", "{protect: [], telemetry: [OpenTelemetry, micrometer]}");
+
+        assertThat(read("include: base.yaml").telemetry).containsExactly(Telemetry.values());
+        assertThat(read("{include: base.yaml, telemetry: micrometer}").telemetry)
+                .containsExactly(Telemetry.MICROMETER);
+        assertThat(read("{include: base.yaml, telemetry: []}").telemetry).isEmpty();
+    }
+
+    @Test
     void aRuleWithOnlyANameChangesTheIncludedOne() throws Exception {
         write("base.yaml", "protect: [{method: a.Prices#fetch, timeout: 1s, retry: {attempts: 2}}]");
 

@@ -1,6 +1,5 @@
 package dev.retrofuse.agent.jvm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,8 +11,8 @@ import org.junit.jupiter.api.Test;
 class FaultLogTest {
     private final List<String> logged = new ArrayList<>();
     private BooleanSupplier hasRoom = () -> true;
-    private final FaultLog faults =
-            new FaultLog(entry -> hasRoom.getAsBoolean() && logged.add(new String(entry.format(), UTF_8)));
+    private final FaultLog faults = new FaultLog((message, thrown) -> hasRoom.getAsBoolean()
+            && logged.add(LogEntry.of(Log.Level.ERROR, message, thrown).text("ERROR ")));
 
     @Test
     void aFaultIsLoggedOnceWithItsTrace() {

@@ -7,6 +7,7 @@ import dev.retrofuse.testing.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -24,20 +25,20 @@ class LogWriterTest {
     private final ByteArrayOutputStream written = new ByteArrayOutputStream();
     private final Queue<Throwable> writeFailures = new ConcurrentLinkedQueue<>();
     private Thread thread;
-    private final LogWriter writer = new LogWriter(
-            new FilterOutputStream(written) {
-                @Override
-                public void write(byte[] bytes) throws IOException {
-                    Throwable failure = writeFailures.poll();
-                    if (failure instanceof IOException checked) {
-                        throw checked;
-                    } else if (failure instanceof Error error) {
-                        throw error;
-                    }
-                    written.write(bytes);
-                }
-            },
-            task -> thread = new Thread(task));
+    private final OutputStream out = new FilterOutputStream(written) {
+        @Override
+        public void write(byte[] bytes) throws IOException {
+            Throwable failure = writeFailures.poll();
+            if (failure instanceof IOException checked) {
+                throw checked;
+            } else if (failure instanceof Error error) {
+                throw error;
+            }
+            written.write(bytes);
+        }
+    };
+    private final LogWriter writer =
+            new LogWriter(entry -> entry.writeTo(out, Log.Format.TEXT), task -> thread = new Thread(task));
 
     @AfterEach
     void stoppingEndsTheThread() throws InterruptedException {

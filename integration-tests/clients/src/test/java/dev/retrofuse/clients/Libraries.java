@@ -6,14 +6,14 @@ import java.util.stream.Stream;
 import org.jboss.shrinkwrap.resolver.api.maven.Maven;
 
 /** Finds libraries as the build does, with its settings and its local repository. */
-final class Libraries {
+public final class Libraries {
     private Libraries() {}
 
     /**
      * The jars of each {@code group:artifact:version}, and of all that they need to run. One test resolves at a time,
      * since two would download to the same file.
      */
-    static synchronized String classPath(String... coordinates) {
+    public static synchronized String classPath(String... coordinates) {
         if (coordinates.length == 0) {
             return "";
         }

@@ -8,6 +8,7 @@ import dev.retrofuse.agent.guard.concurrent.Orphans;
 import dev.retrofuse.agent.guard.concurrent.Pending;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.CallEvent;
+import dev.retrofuse.agent.status.CallListener;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class Call extends Execution {
     Outcome ending;
 
     /** The caller's span. Only an async call keeps it, since its events may come on any thread. */
-    private @Nullable Object span;
+    private @Nullable CallListener span;
 
     private boolean standInsForbidden;
     private boolean cachesForbidden;

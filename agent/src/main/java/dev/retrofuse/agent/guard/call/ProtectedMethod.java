@@ -4,6 +4,7 @@ import dev.retrofuse.agent.guard.breaker.Gate;
 import dev.retrofuse.agent.guard.breaker.KeyLength;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.status.CallEvent;
+import dev.retrofuse.agent.status.CallListener;
 import dev.retrofuse.agent.status.CallListeners;
 import dev.retrofuse.agent.status.WovenMethod;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,12 +44,14 @@ public final class ProtectedMethod {
         this.listeners = listeners;
     }
 
-    void report(CallEvent.Kind kind, Object detail, @Nullable String key, @Nullable Object span) {
+    /** @param span that of an async call's caller; a blocking call's is still the current one */
+    void report(CallEvent.Kind kind, Object detail, @Nullable String key, @Nullable CallListener span) {
         gate.rule.count(kind);
-        listeners.tell(() -> {
-            String shown = key == null ? null : KeyLength.shown(key);
-            Object callers = adapter == null ? listeners.callersSpan() : span;
-            return new CallEvent(gate.rule.name(), gate.nameFor(shown), shown, kind, detail, callers);
-        });
+        listeners.tell(() -> event(kind, detail, key), adapter == null ? listeners.callersSpan() : span);
+    }
+
+    private CallEvent event(CallEvent.Kind kind, Object detail, @Nullable String key) {
+        String shown = key == null ? null : KeyLength.shown(key);
+        return new CallEvent(gate.rule.name(), gate.nameFor(shown), shown, kind, detail);
     }
 }

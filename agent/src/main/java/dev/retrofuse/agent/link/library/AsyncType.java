@@ -73,7 +73,7 @@ public enum AsyncType {
     /** Null for a blocking method, or an async type that is not followed. */
     public static @Nullable AsyncType of(MethodType method) {
         Class<?> declared = method.returnType();
-        String name = AdapterLoader.compiledName(declared);
+        String name = AsyncAdapters.compiledName(declared);
         if (name.equals(LETTUCE_COMMAND.typeName) && method.parameterList().indexOf(declared) != 0) {
             return null;
         }
@@ -111,7 +111,7 @@ public enum AsyncType {
             refuseOldReactor(declared);
         }
         if (adapter != null) {
-            return AdapterLoader.load(declared, adapter);
+            return AsyncAdapters.load(declared, adapter);
         }
         if (this == LETTUCE_COMMAND) {
             return new LettuceAdapter(declared);

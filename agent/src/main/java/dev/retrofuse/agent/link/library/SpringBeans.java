@@ -1,12 +1,10 @@
 package dev.retrofuse.agent.link.library;
 
-import dev.retrofuse.agent.jvm.Internals;
+import dev.retrofuse.agent.jvm.SpringFactories;
 import dev.retrofuse.agent.link.reflect.AppLoader;
 import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.agent.link.reflect.Member;
 import dev.retrofuse.agent.proxy.SpringProxies;
-import java.lang.ref.Reference;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -15,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 
 /** Spring's beans, reached by reflection on the app's own copy of Spring. */
 public final class SpringBeans {
@@ -33,22 +30,15 @@ public final class SpringBeans {
     }
 
     /**
-     * The bean of this type in the app's running contexts. Spring lists those itself, for serialization, so finding
-     * them needs no weaving and works after an attach too.
+     * The bean of this type in the app's running contexts.
      *
      * @throws LinkException if there is none
      */
     public static Object find(Class<?> type, Class<?> askedBy) {
         List<String> reasons = new ArrayList<>();
         try {
-            Class<?> factoryType = Class.forName(
-                    "org.springframework.beans.factory.support.DefaultListableBeanFactory",
-                    false,
-                    AppLoader.of(askedBy));
-            Internals.open(factoryType);
-            Field running = factoryType.getDeclaredField("serializableFactories");
-            running.setAccessible(true);
-            for (Object factory : nearestFirst((Map<?, ?>) running.get(null), factoryType, askedBy)) {
+            Class<?> factoryType = Class.forName(SpringFactories.TYPE, false, AppLoader.of(askedBy));
+            for (Object factory : nearestFirst(SpringFactories.of(factoryType), factoryType, askedBy)) {
                 try {
                     return factoryType.getMethod("getBean", Class.class).invoke(factory, type);
                 } catch (InvocationTargetException notInThisOne) {
@@ -62,15 +52,11 @@ public final class SpringBeans {
     }
 
     /** The contexts that define the protected bean come first. Each looks in its own parents. */
-    private static Collection<Object> nearestFirst(Map<?, ?> running, Class<?> factoryType, Class<?> askedBy)
+    private static Collection<Object> nearestFirst(List<Object> running, Class<?> factoryType, Class<?> askedBy)
             throws ReflectiveOperationException {
         Method namesForType = factoryType.getMethod("getBeanNamesForType", Class.class, boolean.class, boolean.class);
         Deque<Object> factories = new ArrayDeque<>();
-        for (Object reference : running.values()) {
-            Object factory = ((Reference<?>) reference).get();
-            if (factory == null) {
-                continue;
-            }
+        for (Object factory : running) {
             if (running.size() > 1 && ((String[]) namesForType.invoke(factory, askedBy, true, false)).length > 0) {
                 factories.addFirst(factory);
             } else {

@@ -103,6 +103,7 @@ final class Grammar {
                 "defaults", anyBreaker(),
                 "mode", text("enforce", "off"),
                 "fallback-classpath", text("lib/a.jar", "/"),
+                "telemetry", text("micrometer", "OpenTelemetry"),
                 "http", some("host", text("127.0.0.1", "::1"), "port", count()),
                 "fleet", all("url", text("redis://localhost", "rediss://u:p%25@[::1]:1/2"), "group", text("shop")));
         file.put("breakers", all("shared", breaker(), "learning", all("auto", text("true", "no"))));

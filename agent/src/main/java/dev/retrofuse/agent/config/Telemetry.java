@@ -1,0 +1,7 @@
+package dev.retrofuse.agent.config;
+
+/** The values of {@code telemetry}. */
+public enum Telemetry {
+    OPENTELEMETRY,
+    MICROMETER
+}
