@@ -21,6 +21,9 @@ final class StatusTable {
 
     private static final int MOST_ERRORS = 5;
 
+    /** A key can have 512 characters, and its name is printed up to four times. */
+    private static final int LONGEST_NAME = 100;
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final JsonNode report;
@@ -106,7 +109,7 @@ final class StatusTable {
         List<String> reasons = new ArrayList<>();
         for (JsonNode breaker : report.path("breakers")) {
             table.add(
-                    text(breaker, "name"),
+                    name(breaker),
                     state(breaker),
                     text(breaker, "successfulCalls"),
                     text(breaker, "failedCalls"),
@@ -115,9 +118,9 @@ final class StatusTable {
                             - breaker.path("wouldRejectCalls").asLong()),
                     text(breaker, "consecutiveFailures"));
             if (breaker.hasNonNull("trouble")) {
-                reasons.add(text(breaker, "name") + " is closed, but " + text(breaker, "trouble"));
+                reasons.add(name(breaker) + " is closed, but " + text(breaker, "trouble"));
             } else if (breaker.hasNonNull("downSince") && !breaker.path("idle").asBoolean()) {
-                reasons.add(text(breaker, "name") + " " + outage(breaker));
+                reasons.add(name(breaker) + " " + outage(breaker));
             }
         }
         table.print(out);
@@ -142,7 +145,7 @@ final class StatusTable {
             JsonNode auto = breaker.path("auto");
             if (auto.isObject() && isInUse(breaker)) {
                 table.add(
-                        text(breaker, "name"), text(auto, "running"), text(auto, "overdue"), text(auto, "explanation"));
+                        name(breaker), text(auto, "running"), text(auto, "overdue"), text(auto, "explanation"));
             }
         }
         table.print(out);
@@ -173,7 +176,7 @@ final class StatusTable {
                 long wouldReject = breaker.path("wouldRejectCalls").asLong();
                 JsonNode latency = seen.path("latencyMillis");
                 table.add(
-                        text(breaker, "name"),
+                        name(breaker),
                         text(seen, "calls"),
                         Durations.number(seen.path("failureRate").asDouble()) + "%",
                         text(seen, "longestFailureStreak"),
@@ -186,6 +189,15 @@ final class StatusTable {
             }
         }
         table.print(out);
+    }
+
+    /** Leaves out the middle of a long one, since keys often differ only at the end. */
+    private static String name(JsonNode breaker) {
+        int[] letters = text(breaker, "name").codePoints().toArray();
+        int end = LONGEST_NAME / 4;
+        return letters.length <= LONGEST_NAME
+                ? text(breaker, "name")
+                : new String(letters, 0, LONGEST_NAME - end) + "..." + new String(letters, letters.length - end, end);
     }
 
     private static String state(JsonNode breaker) {

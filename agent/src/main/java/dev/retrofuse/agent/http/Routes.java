@@ -19,6 +19,9 @@ final class Routes implements HttpHandler {
     private static final String PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline';"
             + " style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
+    /** They share one scope. The last one starts the page. */
+    private static final String[] SCRIPTS = {"dom", "format", "feed", "plot", "filter", "breakers", "rules", "dashboard"};
+
     private final AgentRegistry registry;
     private final HostCheck hosts;
 
@@ -88,9 +91,13 @@ final class Routes implements HttpHandler {
 
     /** One document, so that it works behind any path prefix and with no other network. */
     private static String page() throws IOException {
+        StringBuilder scripts = new StringBuilder();
+        for (String name : SCRIPTS) {
+            scripts.append(resource(name + ".js"));
+        }
         return resource("dashboard.html")
                 .replace("/* dashboard.css */", resource("dashboard.css"))
-                .replace("/* dashboard.js */", resource("dashboard.js"));
+                .replace("/* scripts */", scripts);
     }
 
     private static String resource(String name) throws IOException {

@@ -18,7 +18,7 @@ public final class TransitionLog {
     /** The latest few, oldest first. */
     public final List<Entry> recent;
 
-    /** The latest transition out of {@code CLOSED}, however many probes have followed it. */
+    /** The latest transition out of {@code CLOSED}, however many probes have followed it; null once it has closed again. */
     final @Nullable Transition leftClosed;
 
     /** The latest transition into it. */
@@ -39,9 +39,10 @@ public final class TransitionLog {
         entries.add(new Entry(next, observed));
         long[] counts = timesEntered.clone();
         counts[next.to.ordinal()]++;
-        boolean closes = next.to == CircuitState.CLOSED;
-        boolean leaves = next.from == CircuitState.CLOSED && !closes;
-        return new TransitionLog(entries, counts, leaves ? next : leftClosed, closes ? next : closed);
+        if (next.to == CircuitState.CLOSED) {
+            return new TransitionLog(entries, counts, null, next);
+        }
+        return new TransitionLog(entries, counts, next.from == CircuitState.CLOSED ? next : leftClosed, closed);
     }
 
     long timesEntered(CircuitState state) {

@@ -1,269 +1,141 @@
-'use strict';
+// Puts the page together from the latest report and from what the reader has chosen.
 
-const SECONDS_PLOTTED = 60;
 const ROWS_PER_PAGE = 20;
-const FEW_BREAKERS = 4;
 const MAX_MAPPED = 5000;
-const STATES = ['OPEN', 'HALF_OPEN', 'CLOSED'];
-const WORDS = {
-  OPEN: 'Open', HALF_OPEN: 'Half-open', CLOSED: 'Closed', ACTIVE: 'Active', WAITING: 'Waiting', FAILED: 'Failed', OFF: 'Off',
-};
-const OUTCOMES = ['successful', 'failed', 'rejected'];
+const ALWAYS_COUNTED = ['OPEN', 'HALF_OPEN', 'CLOSED'];
 
-const view = { state: null, breakers: ROWS_PER_PAGE, rules: ROWS_PER_PAGE, expanded: new Map() };
-let report = null;
-let reachable = true;
-let histories = new Map();
+const view = { search: '', standing: null, breakers: ROWS_PER_PAGE, rules: ROWS_PER_PAGE, expanded: new Set() };
 
-// Building the page. The app's text only ever becomes text nodes and attribute values, never markup.
+const breakerRows = () => [...document.querySelectorAll('#breakers > details')];
+const sortedBy = (rank, items) => [...items].sort((a, b) => rank(a) - rank(b));
 
-function fill(element, attributes, children) {
-  Object.entries(attributes).forEach(([name, value]) => value === false || element.setAttribute(name, value));
-  children.flat(2).forEach(child => child && element.append(child));
-  return element;
+function showPage(list, rows, hidden) {
+  show(list, rows,
+    hidden > 0 && html('button', { class: 'more', 'data-key': '\0more', 'data-more': list },
+      `Show more (${digits(hidden)} not shown)`),
+    !rows.length && html('p', { class: 'more muted' }, 'None.'));
 }
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
-const span = (classes, ...children) => html('span', { class: classes }, ...children);
-const shape = state => span(`shape ${state}`);
-const badge = state => span(`badge ${state}`, shape(state), WORDS[state]);
-const digits = value => value.toLocaleString('en');
-const rounded = value => digits(Number(value.toPrecision(2)));
-const number = value => span(value ? 'number' : 'number zero', digits(value));
-const clock = time => new Date(time).toLocaleTimeString('en-GB');
-const notice = (tone, title, text) => html('p', { class: `alert ${tone}` }, html('b', {}, title, ' '), text);
-const facts = pairs => html('dl', {}, pairs.map(([name, value]) => [html('dt', {}, name), html('dd', {}, `${value}`)]));
 
-// Changes only what differs, so that focus, selected text and scrolling outlast each refresh.
-function patch(parent, wanted) {
-  const present = [...parent.childNodes];
-  present.slice(wanted.length).forEach(node => node.remove());
-  wanted.forEach((node, index) => {
-    const old = present[index];
-    if (!old) {
-      parent.append(node);
-    } else if (old.nodeName !== node.nodeName) {
-      old.replaceWith(node);
-    } else if (!old.isEqualNode(node)) {
-      update(old, node);
+/** The rows that are held keep their positions, even if they no longer pass the filter or would be on a later page. */
+function showBreakers(found, held) {
+  const ordered = sortedBy(rankOf,
+    found.filter(breaker => !held.has(breaker.name) && (!view.standing || standingOf(breaker) === view.standing)));
+  held.forEach((position, name) => {
+    const breaker = feed.report.breakers.find(each => each.name === name);
+    if (breaker) {
+      ordered.splice(position, 0, breaker);
     }
   });
+  const rows = ordered.slice(0, view.breakers).map(breaker => breakerRow(breaker, view.expanded.has(breaker.name)));
+  showPage('breakers', rows, ordered.length - rows.length);
 }
 
-function update(old, node) {
-  if (old.nodeType === Node.TEXT_NODE) {
-    old.data = node.data;
-    return;
-  }
-  old.getAttributeNames().forEach(name => node.hasAttribute(name) || old.removeAttribute(name));
-  node.getAttributeNames().forEach(name => old.setAttribute(name, node.getAttribute(name)));
-  patch(old, [...node.childNodes]);
+function showRules(found) {
+  showPage('rules', sortedBy(ruleRankOf, found).slice(0, view.rules).map(ruleRow), found.length - view.rules);
 }
 
-const show = (id, ...children) => patch(document.getElementById(id), [...html('div', {}, ...children).childNodes]);
-
-function paged(list, items, row) {
-  const hidden = items.length - view[list];
-  show(list, items.slice(0, view[list]).map(row),
-    hidden > 0 && html('button', { class: 'more', 'data-more': list }, `Show more (${digits(hidden)} not shown)`),
-    !items.length && html('p', { class: 'more muted' }, 'None.'));
+function showTotals(totals) {
+  const isShown = standing => totals[standing] || ALWAYS_COUNTED.includes(standing) || view.standing === standing;
+  show('states', STANDINGS.filter(isShown).map(standing => html('button', {
+    class: `badge ${standing} ${totals[standing] ? '' : 'zero'}`,
+    'data-key': standing,
+    'data-standing': standing,
+    'aria-pressed': `${view.standing === standing}`,
+  }, shape(standing), `${digits(totals[standing])} ${WORDS[standing].toLowerCase()}`)));
 }
 
-// The plot. The agent has only totals, so the page keeps the rates between its own readings.
-
-function remember(now) {
-  const time = Date.parse(now.time);
-  histories = new Map(now.breakers.map(breaker => {
-    const totals = OUTCOMES.map(outcome => breaker[`${outcome}Calls`]);
-    const last = histories.get(breaker.name);
-    const samples = last ? last.samples.filter(sample => time - sample.to < SECONDS_PLOTTED * 1000) : [];
-    if (last && time > last.time) {
-      const rates = totals.map((total, index) => Math.max(0, total - last.totals[index]) * 1000 / (time - last.time));
-      samples.push({ from: last.time, to: time, rates });
-    }
-    return [breaker.name, { time, totals, samples }];
-  }));
+function showMap(breakers) {
+  show('map', breakers.length > ROWS_PER_PAGE && breakers.length <= MAX_MAPPED && breakers.map(breaker =>
+    html('span', { class: `shape ${standingOf(breaker)}`, title: breaker.name, 'data-find': breaker.name })));
 }
 
-// Successes rise from the axis, and failures and rejections hang below it.
-function plot({ time, samples }) {
-  const [width, axis] = [360, 24];
-  const peak = Math.max(0, ...samples.map(({ rates: [good, failed, rejected] }) => Math.max(good, failed + rejected)));
-  const x = at => Math.max(0, width - (time - at) / 1000 / SECONDS_PLOTTED * width);
-  const height = rate => rate && Math.max(2, rate / peak * (axis - 2));
-  const bars = [[], [], []];
-  for (const { from, to, rates } of samples) {
-    const [good, failed, rejected] = rates.map(height);
-    [[axis, -good], [axis, failed], [axis + failed, rejected]].forEach(([y, tall], outcome) =>
-      tall && bars[outcome].push(`M${x(from)} ${y}v${tall}H${Math.max(x(from), x(to) - 1)}V${y}z`));
-  }
-  const scale = peak ? `peak ${rounded(peak)} calls/s` : 'no calls';
-  return svg('svg', { class: 'plot', viewBox: `0 0 ${width} ${2 * axis}`, role: 'img', 'aria-label': scale },
-    svg('path', { class: 'axis', d: `M0 ${axis}H${width}` }),
-    OUTCOMES.map((outcome, index) => svg('path', { class: outcome, d: bars[index].join('') })),
-    svg('text', { x: 0, y: 2 * axis - 2 }, scale));
-}
-
-// Breakers.
-
-function note(breaker) {
-  if (breaker.auto) {
-    // The parent of keyed breakers usually gets no call, and has nothing to explain.
-    const inUse = breaker.state !== 'CLOSED' || breaker.auto.running || breaker.successfulCalls || breaker.failedCalls;
-    return inUse ? breaker.auto.explanation : '';
-  }
-  if (breaker.state === 'CLOSED') {
-    return breaker.consecutiveFailures ? `${digits(breaker.consecutiveFailures)} failed in a row` : '';
-  }
-  if (breaker.forced) {
-    return 'held open until reset';
-  }
-  const next = breaker.state === 'OPEN' ? `probe in ${Math.ceil(breaker.retryAfterMillis / 1000)} s` : 'ready to probe';
-  return breaker.lastFailure ? `${next} · ${breaker.lastFailure}` : next;
-}
-
-function detail({ transitions, lastFailure, settings, auto, observations, ignoredCalls }) {
-  return html('div', { class: 'detail' },
-    html('div', {},
-      lastFailure && [html('h3', {}, 'Last failure'), html('p', {}, lastFailure)],
-      html('h3', {}, 'Transitions, newest first'),
-      html('div', { class: 'transitions' }, transitions.length ? [...transitions].reverse().map(({ time, to, cause }) =>
-        [html('time', { title: time }, clock(time)), badge(to), span('cause', cause)]) : 'None yet.')),
-    html('div', {},
-      auto && [html('h3', {}, 'Auto'), facts([
-        ['usual latency', auto.usualLatencyMillis === null ? 'not known' : `${rounded(auto.usualLatencyMillis)} ms`],
-        ['usual rate', `${rounded(auto.usualRate)} calls/s`],
-        ['running', digits(auto.running)],
-        ['overdue', digits(auto.overdue)],
-        ['limit', auto.limit === null ? 'none' : digits(auto.limit)],
-      ])],
-      html('h3', {}, 'Settings'), facts(Object.entries(settings)),
-      ignoredCalls > 0 && facts([['ignored calls', digits(ignoredCalls)]]),
-      observations && [html('h3', {}, `Measured over ${digits(observations.calls)} calls`), facts([
-        ['failure rate', `${observations.failureRate}%`],
-        ['longest failure streak', observations.longestFailureStreak],
-        ['peak concurrency', observations.peakConcurrency],
-        ...Object.entries(observations.latencyMillis).map(([name, millis]) => [`latency ${name}`, `${digits(millis)} ms`]),
-      ])]));
-}
-
-function breakerRow(breaker, _, shown) {
-  const open = view.expanded.get(breaker.name) ?? (shown.length <= FEW_BREAKERS && breaker.transitions.length > 0);
-  return html('details', { open: open && '', 'data-breaker': breaker.name },
-    html('summary', { class: 'breaker-row' },
-      badge(breaker.state),
-      html('span', {}, span('name', breaker.name),
-        breaker.auto && span('tag', 'auto'),
-        breaker.forced && span('tag', 'forced'), breaker.observed && span('tag', 'observing'),
-        breaker.openedByFleet && span('tag', 'by the fleet'),
-        span(breaker.auto ? 'explanation muted' : 'note muted', note(breaker))),
-      plot(histories.get(breaker.name)),
-      OUTCOMES.map(outcome => number(breaker[`${outcome}Calls`]))),
-    open && detail(breaker));
-}
-
-function stateButton(state, count) {
-  return html('button',
-    { class: `badge ${state} ${count ? '' : 'zero'}`, 'data-state': state, 'aria-pressed': `${view.state === state}` },
-    shape(state), `${digits(count)} ${WORDS[state].toLowerCase()}`);
-}
-
-function showBreakers(breakers) {
-  const trouble = breaker => breaker.state !== 'CLOSED' ? 2 : Math.min(1, breaker.consecutiveFailures);
-  show('states', STATES.map(state => stateButton(state, breakers.filter(breaker => breaker.state === state).length)));
-  show('map', breakers.length > ROWS_PER_PAGE && breakers.length <= MAX_MAPPED && breakers.map(({ name, state }) =>
-    html('span', { class: `shape ${state}`, title: name, 'data-find': name })));
-  paged('breakers', breakers.filter(breaker => !view.state || breaker.state === view.state)
-    .sort((a, b) => trouble(b) - trouble(a)), breakerRow);
-}
-
-// Rules.
-
-const standing = rule => rule.mode === 'off' ? 'OFF' : rule.status;
-const some = names => names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${digits(names.length - 3)} more` : '');
-
-function ruleRow(rule) {
-  const covers = standing(rule) === 'WAITING' ? 'no matching class has loaded yet' : some(rule.methods);
-  return html('div', { class: 'rule-row' },
-    badge(standing(rule)),
-    html('div', {}, span('name', rule.name),
-      rule.mode === 'observe' && span('tag', 'observing'), rule.injecting && span('tag', 'injecting faults'),
-      html('div', { class: 'methods muted' }, covers),
-      rule.breaker !== rule.name && html('div', { class: 'methods muted' }, `breaker ${rule.breaker}`)),
-    html('div', {}, rule.fallbacks.length ? rule.fallbacks.map(({ name, answered, failed, skipped }) =>
-      html('div', { class: 'fallback' }, html('span', {}, name), [answered, failed, skipped].map(number)))
-      : span('zero', 'none')),
-    rule.problems.map(problem => notice('FAILED', 'Problem:', problem)));
-}
-
-function showRules(rules) {
-  const trouble = rule => ['OFF', 'ACTIVE', 'WAITING', 'FAILED'].indexOf(standing(rule)) + (rule.problems.length && 4);
-  paged('rules', rules.sort((a, b) => trouble(b) - trouble(a)), ruleRow);
-}
-
-function showAlerts() {
+function showAlerts({ rules, lastReloadError, fleet }) {
   const aboutRules = (tone, title, test) => {
-    const names = report.rules.filter(test).map(rule => rule.name);
+    const names = rules.filter(test).map(rule => rule.name);
     return names.length > 0 && notice(tone, title, some(names));
   };
+  const errors = lastReloadError?.split('\n');
   show('alerts',
-    !reachable && notice('FAILED', 'The agent does not answer.', `This is how things stood at ${clock(report.time)}.`),
-    report.lastReloadError && notice('FAILED', 'The config was not reloaded.', report.lastReloadError),
-    report.fleet && (report.fleet.connected
-      ? notice('ACTIVE', 'Connected to the fleet:', `group ${report.fleet.group}, quorum ${report.fleet.quorum}.`)
+    errors && notice('FAILED', 'The config file was refused. The old config is still in force.',
+      errors.length > 1 && `${digits(errors.length)} errors:`, scrolling(errors)),
+    fleet && (fleet.connected
+      ? notice('ACTIVE', 'Connected to the fleet:', `group ${shortened(fleet.group)}, quorum ${fleet.quorum}.`)
       : notice('FAILED', 'Not connected to the fleet.', 'This JVM is on its own until Redis is back.')),
     aboutRules('FAILED', 'Injecting faults on purpose:', rule => rule.injecting),
     aboutRules('FAILED', 'Rules with problems:', rule => rule.problems.length),
-    aboutRules('WAITING', 'Rules that protect nothing yet:', rule => standing(rule) === 'WAITING'));
+    aboutRules('WAITING', 'Rules that protect nothing yet:', rule => ruleStandingOf(rule) === 'WAITING'));
 }
 
-function render() {
-  if (!report) {
-    return;
+function showFreshness({ report, staleBecause }, totals) {
+  const counted = [[totals.OPEN + totals.HALF_OPEN, 'not closed'], [totals.TROUBLED, 'in trouble'], [totals.WOULD_OPEN, 'would open']];
+  const summary = staleBecause
+    ? 'NOT LIVE' : counted.filter(([count]) => count).map(([count, words]) => `${digits(count)} ${words}`).join(', ');
+  document.title = summary ? `(${summary}) Retrofuse` : 'Retrofuse';
+  document.body.classList.toggle('stale', Boolean(staleBecause));
+  show('pulse', staleBecause ? 'Reconnecting' : report ? `Live · ${moment(report.time)}` : 'Connecting');
+  show('stale', staleBecause && notice('FAILED', 'This page is not live.', staleBecause, ' ',
+    report ? `It shows how things stood at ${moment(report.time)}.` : 'No report has come yet.'));
+}
+
+function showAll(held) {
+  const { report } = feed;
+  const totals = Object.fromEntries(STANDINGS.map(standing => [standing, 0]));
+  report?.breakers.forEach(breaker => totals[standingOf(breaker)]++);
+  showFreshness(feed, totals);
+  if (report) {
+    const found = filtered(report, view.search);
+    show('source', `${report.version} · ${shortened(report.configPath)}`);
+    showAlerts(report);
+    showTotals(totals);
+    showBreakers(found.breakers, held);
+    showRules(found.rules);
+    showMap(found.breakers);
+    document.querySelector('main').hidden = false;
   }
-  const search = document.getElementById('search').value.toLowerCase();
-  const found = ({ name }) => name.toLowerCase().includes(search);
-  const tripped = report.breakers.filter(breaker => breaker.state !== 'CLOSED').length;
-  document.title = tripped ? `(${tripped} not closed) Retrofuse` : 'Retrofuse';
-  document.body.classList.toggle('stale', !reachable);
-  show('source', `${report.version} · ${report.configPath}`);
-  show('pulse', reachable ? `Live · ${clock(report.time)}` : 'Reconnecting');
-  showAlerts();
-  showBreakers(report.breakers.filter(found));
-  showRules(report.rules.filter(found));
 }
 
-async function refresh() {
-  try {
-    report = await (await fetch('status', { signal: AbortSignal.timeout(10000) })).json();
-    reachable = true;
-    remember(report);
-  } catch {
-    reachable = false;
+/** Leaves each row that is focused or expanded where it is. */
+function refresh() {
+  const rows = breakerRows();
+  const held = rows.filter(isInUse);
+  const visible = held.filter(isOnScreen);
+  keepingInPlace(visible.find(row => row.contains(document.activeElement)) ?? visible[0],
+    () => showAll(new Map(held.map(row => [row.dataset.key, rows.indexOf(row)]))));
+}
+
+/** A new filter starts from a list in which nothing is held. */
+function filterBy(choice) {
+  Object.assign(view, choice);
+  document.getElementById('search').value = view.search;
+  keepingInPlace(null, () => showAll(new Map()));
+}
+
+function toggle(summary) {
+  const { key } = summary.parentNode.dataset;
+  if (!view.expanded.delete(key)) {
+    view.expanded.add(key);
   }
-  setTimeout(refresh, 1000);
-  render();
+  // Not every browser focuses what is clicked.
+  summary.focus({ preventScroll: true });
+  refresh();
 }
 
-document.addEventListener('input', render);
+document.addEventListener('input', event => filterBy({ search: event.target.value }));
 document.addEventListener('click', event => {
   const target = event.target.closest('summary, button, [data-find]');
-  if (!target) {
-    return;
-  }
-  const { state, more, find } = target.dataset;
-  if (state) {
-    view.state = view.state === state ? null : state;
+  const { standing, more, find } = target?.dataset ?? {};
+  if (standing) {
+    filterBy({ standing: view.standing === standing ? null : standing });
   } else if (more) {
     view[more] += 5 * ROWS_PER_PAGE;
+    refresh();
   } else if (find) {
-    document.getElementById('search').value = find;
-    view.state = null;
-  } else {
+    filterBy({ search: find, standing: null });
+    scrollTo(0, 0);
+  } else if (target) {
     event.preventDefault();
-    view.expanded.set(target.parentNode.dataset.breaker, !target.parentNode.open);
+    toggle(target);
   }
-  render();
 });
-refresh();
+followStatus(refresh);
+followHistory(refresh);
