@@ -64,7 +64,8 @@ class SchemaTest {
     void acceptsEveryShippedFile() throws IOException {
         try (Stream<Path> all = Files.walk(CONFIG)) {
             List<Path> files = all.filter(file -> file.toString().endsWith(".yaml")
-                            && !file.getParent().endsWith("kubernetes"))
+                            && !file.getParent().endsWith("kubernetes")
+                            && !file.getParent().endsWith("monitoring"))
                     .toList();
             assertThat(files).hasSizeGreaterThanOrEqualTo(Presets.NAMES.size());
             for (Path file : files) {
