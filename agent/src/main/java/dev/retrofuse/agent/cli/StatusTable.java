@@ -144,8 +144,7 @@ final class StatusTable {
         for (JsonNode breaker : report.path("breakers")) {
             JsonNode auto = breaker.path("auto");
             if (auto.isObject() && isInUse(breaker)) {
-                table.add(
-                        name(breaker), text(auto, "running"), text(auto, "overdue"), text(auto, "explanation"));
+                table.add(name(breaker), text(auto, "running"), text(auto, "overdue"), text(auto, "explanation"));
             }
         }
         table.print(out);

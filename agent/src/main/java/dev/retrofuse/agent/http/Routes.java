@@ -20,7 +20,8 @@ final class Routes implements HttpHandler {
             + " style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
     /** They share one scope. The last one starts the page. */
-    private static final String[] SCRIPTS = {"dom", "format", "feed", "plot", "filter", "breakers", "rules", "dashboard"};
+    private static final String[] SCRIPTS = {"dom", "format", "feed", "plot", "filter", "breakers", "rules", "dashboard"
+    };
 
     private final AgentRegistry registry;
     private final HostCheck hosts;

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** An app under the agent that makes the calls that a test asks for, and the way to its HTTP endpoint. */
@@ -50,13 +51,32 @@ final class Shop implements AutoCloseable {
 
             public class Shop {
                 static String price(String key, String failure) throws IOException {
+                    while (failure.equals("hang")) java.util.concurrent.locks.LockSupport.park();
                     if (!failure.isEmpty()) throw new IOException(failure);
                     return "live";
+                }
+
+                static String backup(String key, String failure) throws IOException {
+                    if (failure.equals("both")) throw new IOException("the backup is down");
+                    return "cached";
+                }
+
+                static String stock(String key) {
+                    return "plenty";
+                }
+
+                static String hang(String key) {
+                    Thread caller = new Thread(new java.util.concurrent.FutureTask<>(() -> price(key, "hang")));
+                    caller.setDaemon(true);
+                    caller.start();
+                    return "started";
                 }
 
                 static String obey(String[] words) throws IOException {
                     switch (words[0]) {
                         case "call": return price(words[1].replace("NEWLINE", "\\n"), words[2]);
+                        case "stock": return stock(words[1]);
+                        case "hang": return hang(words[1]);
                         case "halves": return price("\\ud800", "") + price("\\ud801", "");
                         case "threads": return Thread.getAllStackTraces().keySet().toString();
                         default:
@@ -106,6 +126,15 @@ final class Shop implements AutoCloseable {
             trip(sickKey, "down");
             return !logged("-> OPEN").isEmpty();
         });
+    }
+
+    /** Runs the command line's {@code open}, {@code close} or {@code reset}. */
+    void command(String command, String breaker) throws IOException, InterruptedException {
+        String java = Jvm.THIS_JDK.resolve("bin/java").toString();
+        List<String> line = List.of(java, "-jar", Jvm.AGENT_JAR.toString(), command, "" + jvm.pid(), breaker);
+        try (Child child = Child.start(line, folder, Map.of())) {
+            child.awaitExit().assertSucceeded();
+        }
     }
 
     void callAThousandKeys(String prefix) throws IOException {
