@@ -10,10 +10,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One number of the {@link Measurements}, with its labels. Every exporter of metrics works from these. */
+/**
+ * One number of the {@link Measurements}, with its labels. Every exporter of metrics works from these. Two are equal if
+ * they are the same number of the same object, so a key that was evicted and has come back has new ones.
+ */
 public final class Series {
     /** The label's value under which a summary has its number of calls. */
     private static final String COUNT = "count";
@@ -27,17 +31,14 @@ public final class Series {
     /** As it was when it was listed. NaN for a gauge that has no value at present. */
     public final double value;
 
+    private final Subject subject;
     private final String which;
     private final Supplier<@Nullable Object> source;
 
-    private Series(
-            Metric metric,
-            Map<String, String> ofSubject,
-            String which,
-            double value,
-            Supplier<@Nullable Object> source) {
+    private Series(Metric metric, Subject subject, String which, double value, Supplier<@Nullable Object> source) {
         this.metric = metric;
-        this.labels = new LinkedHashMap<>(ofSubject);
+        this.labels = new LinkedHashMap<>(subject.labels);
+        this.subject = subject;
         this.which = which;
         this.value = value;
         this.source = source;
@@ -49,27 +50,38 @@ public final class Series {
     /** Those of one breaker are read together, so they agree with each other. */
     public static List<Series> listOf(AgentRegistry registry) {
         List<Series> all = new ArrayList<>();
-        add(all, Measurements.AGENT, () -> registry, emptyMap());
+        add(all, Measurements.AGENT, () -> registry, new Subject(registry));
         for (BreakerView breaker : registry.breakers()) {
-            Map<String, String> name = singletonMap("name", encodable(breaker.name()));
-            add(all, Measurements.BREAKER, () -> new BreakerSample(breaker), name);
-            add(all, Measurements.AUTO, breaker::auto, name);
-            add(all, Measurements.OBSERVATIONS, breaker::observations, name);
+            Subject subject = new Subject(breaker).with("name", breaker.name());
+            add(all, Measurements.BREAKER, () -> new BreakerSample(breaker), subject);
+            add(all, Measurements.AUTO, breaker::auto, subject);
+            add(all, Measurements.OBSERVATIONS, breaker::observations, subject);
         }
         for (RuleStatus rule : registry.rules()) {
-            Map<String, String> name = singletonMap("rule", encodable(rule.name()));
-            add(all, Measurements.RULE, () -> rule, name);
+            add(all, Measurements.RULE, () -> rule, new Subject(rule).with("rule", rule.name()));
             for (FallbackCounts counts : rule.fallbacks()) {
-                Map<String, String> entry = new LinkedHashMap<>(name);
-                entry.put("fallback", counts.label);
+                Subject entry = new Subject(counts).with("rule", rule.name()).with("fallback", counts.label);
                 add(all, Measurements.FALLBACK, () -> counts, entry);
             }
         }
         FleetView fleet = registry.fleet();
         if (fleet != null) {
-            add(all, Measurements.FLEET, () -> fleet, singletonMap("group", encodable(fleet.group())));
+            add(all, Measurements.FLEET, () -> fleet, new Subject(fleet).with("group", fleet.group()));
         }
         return all;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Series
+                && metric == ((Series) other).metric
+                && subject.object == ((Series) other).subject.object
+                && which.equals(((Series) other).which);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(metric, System.identityHashCode(subject.object), which);
     }
 
     /** Reads it again. */
@@ -87,10 +99,7 @@ public final class Series {
     }
 
     private static <T> void add(
-            List<Series> all,
-            List<Measurement<T>> measurements,
-            Supplier<@Nullable T> source,
-            Map<String, String> labels) {
+            List<Series> all, List<Measurement<T>> measurements, Supplier<@Nullable T> source, Subject owner) {
         T subject = source.get();
         for (Measurement<T> measurement : measurements) {
             Metric metric = measurement.metric;
@@ -100,7 +109,7 @@ public final class Series {
                     return current == null ? null : measurement.read(current);
                 };
                 numbers(metric, measurement.read(subject))
-                        .forEach((which, value) -> all.add(new Series(metric, labels, which, value, readAgain)));
+                        .forEach((which, value) -> all.add(new Series(metric, owner, which, value, readAgain)));
             }
         }
     }
@@ -150,5 +159,20 @@ public final class Series {
             }
         });
         return whole.toString();
+    }
+
+    /** A breaker, a rule or the like, and the labels that name it. */
+    private static final class Subject {
+        final Object object;
+        final Map<String, String> labels = new LinkedHashMap<>();
+
+        Subject(Object object) {
+            this.object = object;
+        }
+
+        Subject with(String label, String value) {
+            labels.put(label, encodable(value));
+            return this;
+        }
     }
 }

@@ -90,9 +90,9 @@ public abstract class Integration {
                 long start = System.nanoTime();
                 look();
                 long now = System.nanoTime();
-                // Keys may come and go all the time, and this is to take no more than a tenth of a core even then.
+                // Keys may come and go all the time, and this is to take no more than a fifth of a core even then.
                 TimeUnit.NANOSECONDS.sleep(
-                        Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, 10 * (now - start))));
+                        Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, 4 * (now - start))));
                 boolean unused = changes.tryAcquire(
                         Math.min(LONGEST_PAUSE_NANOS, (now - lastNewCopy) / 20), TimeUnit.NANOSECONDS);
             }
@@ -102,6 +102,9 @@ public abstract class Integration {
     }
 
     private synchronized void look() {
+        if (stopped) {
+            return;
+        }
         List<Object> beans = new ArrayList<>();
         for (Class<?> factoryType : spring.started()) {
             try {
@@ -111,7 +114,7 @@ public abstract class Integration {
             }
         }
         boolean found = false;
-        for (Exporter exporter : stopped ? new ArrayList<Exporter>() : exporters()) {
+        for (Exporter exporter : exporters()) {
             try {
                 found |= exporter.update(registry, beans);
             } catch (ReflectiveOperationException | RuntimeException | LinkageError fault) {

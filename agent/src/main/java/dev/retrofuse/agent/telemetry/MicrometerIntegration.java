@@ -46,6 +46,6 @@ public final class MicrometerIntegration extends Integration implements AgentReg
 
     @Override
     String whyNoMetrics() {
-        return "the app has made no MeterRegistry; the agent ships no Micrometer of its own";
+        return "no MeterRegistry is a Spring bean or has been added to the global one";
     }
 }

@@ -44,7 +44,8 @@ public final class Conditions {
                     if (!conditions.get(i).matches(value)) {
                         return null;
                     }
-                    words = (i == 0 ? "" : words + " and ") + conditions.get(i).path + " was " + value;
+                    words = (i == 0 ? "" : words + " and ")
+                            + conditions.get(i).path.text.replace("?", "") + " was " + value;
                 } catch (RuntimeException brokenToString) {
                     readers.get(i).report(brokenToString);
                     return null;
