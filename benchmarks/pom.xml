@@ -96,6 +96,25 @@
       <artifactId>smallrye-fault-tolerance-standalone</artifactId>
       <version>6.11.4</version>
     </dependency>
+    <!-- For the Spring Boot app alone, which has a class path of its own. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <version>3.5.16</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <version>3.5.16</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -125,6 +144,18 @@
               <includeScope>runtime</includeScope>
               <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>boot-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <includeGroupIds>org.springframework,org.apache.tomcat,org.apache.logging,org.slf4j,org.yaml,ch.qos,com.fasterxml,com.zaxxer,com.h2database,io.micrometer,jakarta.annotation</includeGroupIds>
+              <outputDirectory>${project.build.directory}/boot-lib</outputDirectory>
             </configuration>
           </execution>
           <execution>

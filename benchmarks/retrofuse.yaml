@@ -3,7 +3,6 @@ breakers:
   window: {failure-rate: 50%, window: 100 calls}
   flaky: {failure-rate: 50%, window: 100 calls}
   timed: {failure-rate: 50%, window: 100 calls, slow-call: 1m}
-  hosts: {failure-rate: 50%, window: 100 calls, slow-call: 1m}
   down: {threshold: 1, reset-timeout: 1h}
 
 protect:
@@ -11,5 +10,5 @@ protect:
   - {method: dev.retrofuse.benchmarks.Dependency#windowed, breaker: window}
   - {method: dev.retrofuse.benchmarks.Dependency#flaky, breaker: flaky}
   - {method: dev.retrofuse.benchmarks.Dependency#timed, breaker: timed}
-  - {method: dev.retrofuse.benchmarks.Dependency#keyed, breaker: hosts, key: "args[0]"}
+  - {name: hosts, method: dev.retrofuse.benchmarks.PresetCall$Client#send, preset: jdk-httpclient, breaker: auto}
   - {method: dev.retrofuse.benchmarks.Dependency#down, breaker: down, fallbacks: [method: fallback]}

@@ -29,10 +29,17 @@ public final class Calls {
 
     /** An argument picks benchmarks by a regular expression. */
     public static void main(String[] arguments) throws RunnerException {
-        String only = arguments.length > 0 ? arguments[0] : "";
-        print("1 thread", jmh("(Healthy|Flaky|Keyed|Rejected)Call." + only, CONFIG));
-        if (only.isEmpty()) {
-            print("2 threads", jmh("(Healthy|Flaky)Call", CONFIG).threads(2));
+        if (arguments.length > 0) {
+            print("chosen", jmh(arguments[0], CONFIG));
+            return;
+        }
+        print("1 thread", jmh("(Healthy|Flaky|Preset|Rejected)Call", CONFIG));
+        print("2 threads", jmh("(Healthy|Flaky|Preset)Call", CONFIG).threads(2));
+        String jdk21 = System.getenv("JDK21_HOME");
+        if (jdk21 == null) {
+            System.out.println("virtual threads are not measured; set JDK21_HOME");
+        } else {
+            print("virtual", jmh("VirtualCall", CONFIG).jvm(jdk21 + "/bin/java"));
         }
     }
 

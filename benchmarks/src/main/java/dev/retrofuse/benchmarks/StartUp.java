@@ -1,5 +1,7 @@
 package dev.retrofuse.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+import java.util.TreeMap;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,8 +22,9 @@ import java.util.zip.ZipFile;
 
 /** What the agent adds before and while an app loads. The variants take turns, so drift affects them alike. */
 public final class StartUp {
-    private static final int RUNS = 11;
-    private static final int LOADING_RUNS = 31;
+    private static final String NO_AGENT = "no agent";
+    private static final int RUNS = Integer.getInteger("runs", 11);
+    private static final int LOADING_RUNS = Integer.getInteger("runs", 31);
     private static final int CLASSES = 6000;
     private static final String[] COMMON_NAMES = {
         "fetch", "execute", "send", "query", "load", "call", "get", "find", "save", "run"
@@ -29,49 +32,71 @@ public final class StartUp {
 
     private StartUp() {}
 
+    /** An argument picks one of {@code launch}, {@code boot} and {@code loading}. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Map<String, List<String>> variants = new LinkedHashMap<>();
-        variants.put("no agent", List.of());
-        variants.put("Retrofuse", List.of(Processes.agent("benchmarks/retrofuse.yaml")));
-        variants.put("Retrofuse with http", withHttp());
-        variants.put(
+        List<String> parts = List.of(arguments.length > 0 ? arguments : new String[] {"launch", "boot", "loading"});
+        List<String> auto = List.of(Processes.agent("auto"));
+        if (parts.contains("launch")) {
+            launch();
+        }
+        if (parts.contains("boot")) {
+            compare("ms to Spring Boot's first answer", RUNS, Map.of("auto", auto), BootStart::millis);
+        }
+        if (parts.contains("loading")) {
+            compare(
+                    "ms to load 6,000 classes",
+                    LOADING_RUNS,
+                    Map.of("auto", auto, "100 rules like fetchPrice", hundredRules("Price"), "100 rules like fetch", hundredRules("")),
+                    options -> Processes.measure(options, Processes.CLASS_PATH, ManyClasses.class, ""));
+        }
+    }
+
+    private static void launch() throws IOException, InterruptedException {
+        String rule = "protect: [{method: dev.retrofuse.benchmarks.Dependency#consecutive, fallbacks: [value: spare]}]\n";
+        Map<String, List<String>> variants = Map.of(
+                "Retrofuse",
+                withConfig("one-rule", rule),
+                "Retrofuse with http",
+                withConfig("http", rule + "http: {port: 0}\n"),
                 "OpenTelemetry",
                 List.of(
                         "-javaagent:benchmarks/target/opentelemetry-javaagent.jar",
                         "-Dotel.traces.exporter=none",
                         "-Dotel.metrics.exporter=none",
                         "-Dotel.logs.exporter=none"));
-        Map<String, List<Double>> samples = new LinkedHashMap<>();
-        for (int run = 0; run < RUNS; run++) {
-            for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
-                long start = System.nanoTime();
-                double megabytes =
-                        Processes.measure(variant.getValue(), "benchmarks/target/classes", OneCall.class, "");
-                add(samples, variant.getKey() + ", ms from launch to exit", (System.nanoTime() - start) / 1e6);
-                add(samples, variant.getKey() + ", peak resident MB", megabytes);
-            }
-        }
-        variants.keySet().retainAll(Set.of("no agent"));
-        variants.put("100 rules like fetchPrice", hundredRules("Price"));
-        variants.put("100 rules like fetch", hundredRules(""));
-        for (int run = 0; run < LOADING_RUNS; run++) {
-            for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
-                double millis = Processes.measure(variant.getValue(), Processes.CLASS_PATH, ManyClasses.class, "");
-                add(samples, variant.getKey() + ", ms to load 6,000 classes", millis);
-            }
-        }
-        samples.forEach((name, values) -> System.out.printf(
-                Locale.ROOT,
-                "%-52s %7.0f  (%.0f to %.0f)%n",
-                name,
-                Processes.median(values),
-                Collections.min(values),
-                Collections.max(values)));
+        Run megabytes = options -> Processes.measure(options, "benchmarks/target/classes", OneCall.class, "");
+        compare("ms from launch to exit", RUNS, variants, options -> {
+            long start = System.nanoTime();
+            megabytes.measure(options);
+            return (System.nanoTime() - start) / 1e6;
+        });
+        compare("MB resident at the peak", RUNS, variants, megabytes);
     }
 
-    private static List<String> withHttp() throws IOException {
-        String config = Files.readString(Path.of("benchmarks/retrofuse.yaml")) + "http: {port: 0}\n";
-        return List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve("http.yaml"), config)));
+    private static void compare(String unit, int runs, Map<String, List<String>> agents, Run run)
+            throws IOException, InterruptedException {
+        Map<String, List<String>> variants = new LinkedHashMap<>(Map.of(NO_AGENT, List.of()));
+        variants.putAll(new TreeMap<>(agents));
+        Map<String, List<Double>> samples = new LinkedHashMap<>();
+        for (int round = 0; round < runs; round++) {
+            for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
+                samples.computeIfAbsent(variant.getKey(), first -> new ArrayList<>()).add(run.measure(variant.getValue()));
+            }
+        }
+        double alone = Processes.median(requireNonNull(samples.get(NO_AGENT)));
+        samples.forEach((name, values) -> System.out.printf(
+                Locale.ROOT,
+                "%-62s %7.0f  (%.0f to %.0f), adds %.0f or %.1f%%%n",
+                name + ", " + unit,
+                Processes.median(values),
+                Collections.min(values),
+                Collections.max(values),
+                Processes.median(values) - alone,
+                100 * (Processes.median(values) / alone - 1)));
+    }
+
+    private static List<String> withConfig(String name, String config) throws IOException {
+        return List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve(name + ".yaml"), config)));
     }
 
     /** With no suffix, some 300 of the classes have a method of a rule's name, and need a closer look. */
@@ -80,12 +105,11 @@ public final class StartUp {
                 .mapToObj(i -> "  - method: com.acme.Client%d#%s%s\n"
                         .formatted(i, COMMON_NAMES[i % COMMON_NAMES.length], suffix))
                 .collect(Collectors.joining("", "protect:\n", ""));
-        return List.of(
-                Processes.agent(Files.writeString(Processes.SCRATCH.resolve("hundred" + suffix + ".yaml"), rules)));
+        return withConfig("hundred" + suffix, rules);
     }
 
-    private static void add(Map<String, List<Double>> samples, String name, double value) {
-        samples.computeIfAbsent(name, first -> new ArrayList<>()).add(value);
+    private interface Run {
+        double measure(List<String> options) throws IOException, InterruptedException;
     }
 
     /** Makes one protected call, and prints its peak memory as Linux reports it. */
