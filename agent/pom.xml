@@ -341,6 +341,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>org.ow2.asm</groupId>
+            <artifactId>asm-commons</artifactId>
+            <version>9.9.1</version>
+          </dependency>
+        </dependencies>
         <executions>
           <!-- A class loader cannot list a folder, so the agent reads the presets' names from an index. -->
           <execution>
@@ -418,9 +425,21 @@
                   <patternset includes="**/*.class" excludes="dev/retrofuse/agent/boot/*"/>
                   <globmapper from="*.class" to="*.classdata"/>
                 </unzip>
+                <javac srcdir="src/build/java" destdir="${project.build.directory}/parts" classpathref="maven.plugin.classpath"
+                       includeantruntime="false" fork="false"/>
+                <java classname="dev.retrofuse.build.ExtractLambdas" failonerror="true">
+                  <classpath refid="maven.plugin.classpath"/>
+                  <classpath location="${project.build.directory}/parts"/>
+                  <arg value="${private}"/>
+                </java>
+                <!-- What every start loads is stored, since inflating it would take a tenth of that start. -->
+                <property name="loaded" value="dev/retrofuse/agent/ dev/retrofuse/internal/ **/shaded/bytebuddy/ **/shaded/snakeyaml/"/>
+                <delete file="${project.build.directory}/parts/stored.zip"/>
+                <zip destfile="${project.build.directory}/parts/stored.zip" basedir="${private}" includes="${loaded}"
+                     compress="false" filesonly="true"/>
                 <delete file="${project.build.directory}/retrofuse-agent.jar"/>
                 <!-- A zip holds local times, and Ant reads only this form as one. An ISO time moves with the zone. -->
-                <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true"
+                <jar destfile="${project.build.directory}/retrofuse-agent.jar" filesonly="true" keepcompression="true"
                      modificationtime="01/01/2026 12:00 AM">
                   <manifest>
                     <!-- By default, the exact build of the JDK. -->
@@ -435,7 +454,8 @@
                   <zipfileset src="${all}"
                               includes="dev/retrofuse/* dev/retrofuse/internal/* dev/retrofuse/agent/boot/*"/>
                   <zipfileset src="${all}" excludes="**/*.class" prefix="retrofuse-private"/>
-                  <zipfileset dir="${private}" prefix="retrofuse-private"/>
+                  <zipfileset src="${project.build.directory}/parts/stored.zip" prefix="retrofuse-private"/>
+                  <zipfileset dir="${private}" excludes="${loaded}" prefix="retrofuse-private"/>
                   <zipfileset file="src/main/resources/META-INF/services/org.slf4j.spi.SLF4JServiceProvider"
                               fullpath="retrofuse-private/META-INF/services/${shaded}.slf4j.spi.SLF4JServiceProvider"/>
                   <!-- Under our name, so that no app finds these when it looks for its own. -->

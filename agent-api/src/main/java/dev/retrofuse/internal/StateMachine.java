@@ -131,6 +131,11 @@ public final class StateMachine implements Circuit {
         return isIn(permit instanceof HalfOpen.Probe ? ((HalfOpen.Probe) permit).issuer() : (State) permit);
     }
 
+    /** Whether the permit is the current state itself, which then gives it to every call. */
+    public boolean isItself(Permit permit) {
+        return state == permit;
+    }
+
     public boolean isForced() {
         return state instanceof Forced;
     }

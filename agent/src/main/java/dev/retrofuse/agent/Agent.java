@@ -13,6 +13,7 @@ import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.guard.concurrent.Scheduler;
 import dev.retrofuse.agent.guard.timeout.SocketWatch;
 import dev.retrofuse.agent.http.HttpLifecycle;
+import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.LastingLoop;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.link.Rules;
@@ -175,7 +176,14 @@ final class Agent implements Weaver.Linker {
         try {
             reportRulesThatNeverMatched();
         } finally {
-            Log.flushAtExit();
+            boolean logWorks = Log.flush();
+            Internals.runAfterShutdownHooks(() -> {
+                http.stopAtExit();
+                // The app's hooks may have caused more lines.
+                if (logWorks) {
+                    Log.flush();
+                }
+            });
         }
     }
 

@@ -7,6 +7,7 @@ import dev.retrofuse.agent.jvm.Internals;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.jvm.Mailbox;
 import dev.retrofuse.agent.status.AgentRegistry;
+import dev.retrofuse.agent.weave.AdvicePreload;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -107,13 +108,14 @@ public final class Entrance {
 
     private static Agent start(Path configPath, Instrumentation instrumentation)
             throws ConfigException, ReflectiveOperationException, IOException {
-        ConfigFile file = ConfigFile.named(configPath);
-        Config config = file.parse();
         Internals.unlock(instrumentation);
         // A class cannot be defined twice, so a second attempt goes on from where the first one failed.
         for (; bridgeClassesDefined < BRIDGE.length; bridgeClassesDefined++) {
             Internals.defineInBootLoader(BRIDGE[bridgeClassesDefined]);
         }
+        AdvicePreload.start();
+        ConfigFile file = ConfigFile.named(configPath);
+        Config config = file.parse();
         Agent agent = new Agent(configPath, instrumentation);
         agent.start(file, config);
         return agent;

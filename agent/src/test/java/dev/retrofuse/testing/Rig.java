@@ -42,6 +42,9 @@ public final class Rig implements Clock, OwnExceptions {
     /** As when the JVM cannot start the timer's thread. */
     public boolean outOfThreads;
 
+    /** By the code under test. */
+    public long clockReadings;
+
     private long elapsed;
     private long scheduled;
 
@@ -59,6 +62,7 @@ public final class Rig implements Clock, OwnExceptions {
         Clock timed = new Clock() {
             @Override
             public long nanos() {
+                clockReadings++;
                 return Rig.this.nanos();
             }
 

@@ -45,13 +45,14 @@ final class PrivateLoader extends ClassLoader {
         definePackage("dev.retrofuse.agent", null, null, null, "Retrofuse", version, null, null);
     }
 
+    /** The platform loader. Asking for it by reflection would have the JDK parse annotations, which is slow. */
     private static @Nullable ClassLoader jdkLoader() {
-        try {
-            return (ClassLoader)
-                    ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
-        } catch (ReflectiveOperationException java8) {
-            return null;
+        ClassLoader top = ClassLoader.getSystemClassLoader();
+        while (top.getParent() != null) {
+            top = top.getParent();
         }
+        // On Java 8 that one has the user's extensions.
+        return top.getClass().getName().endsWith("PlatformClassLoader") ? top : null;
     }
 
     @Override

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A guarded call in progress, which the advice keeps in a local variable from entry to exit. */
 public class Activation {
+    public static final Activation NEEDS_LEADING_ARGUMENTS = new Activation();
     public static final Activation NEEDS_ARGUMENTS = new Activation();
 
     /** From {@link #finish}: the caller gets whatever the body returned or threw. */
@@ -28,6 +29,11 @@ public class Activation {
     /** Ends a call whose body returned, if that needs no look at its arguments or result. */
     public boolean trySucceed() {
         return true;
+    }
+
+    /** The same after that has failed, if it needs no look at its arguments. */
+    public boolean trySucceed(@Nullable Object self, @Nullable Object result) {
+        return false;
     }
 
     /** Returns or throws what the caller is to get. */

@@ -31,6 +31,13 @@ public final class Bridge {
         return site == null ? null : site.enter();
     }
 
+    /** See {@link Site#enter(Object, Object, Object, Object)}. */
+    public static @Nullable Activation enter(
+            int id, @Nullable Object self, @Nullable Object first, @Nullable Object second, @Nullable Object third) {
+        Site site = sites[id];
+        return site == null ? null : site.enter(self, first, second, third);
+    }
+
     /** See {@link Site#enter(Object, Object[])}. */
     public static @Nullable Activation enter(int id, @Nullable Object self, @Nullable Object[] arguments) {
         Site site = sites[id];

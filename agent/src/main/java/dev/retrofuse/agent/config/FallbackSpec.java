@@ -42,6 +42,9 @@ public final class FallbackSpec {
     public final @Nullable CacheSpec lastGood;
     public final @Nullable String valueJson;
 
+    /** The same, as it is written. */
+    public final @Nullable Node value;
+
     /** The breaker of a method entry; else empty. */
     public final String breaker;
 
@@ -59,6 +62,7 @@ public final class FallbackSpec {
         method = section.find(METHOD);
         lastGood = section.nested(LAST_GOOD, cache -> new CacheSpec(cache, CacheSpec.LAST_GOOD));
         valueJson = section.find(VALUE);
+        value = valueJson == null ? null : section.node(VALUE);
         if (method != null && rule.length() > MAX_RULE_NAME) {
             throw new InvalidValueException(
                     "a fallback's breaker is named after its rule; give the rule a \"name\" of at most " + MAX_RULE_NAME

@@ -54,6 +54,14 @@ public final class HttpLifecycle {
         }
     }
 
+    /** The JVM would otherwise wait 300 ms for the server's thread, as it does for any that is in native code. */
+    public synchronized void stopAtExit() {
+        wanted = null;
+        if (endpoint != null) {
+            endpoint.stop();
+        }
+    }
+
     private void start(String host, int port) {
         try {
             Class.forName("com.sun.net.httpserver.HttpServer", false, HttpLifecycle.class.getClassLoader());

@@ -1,5 +1,6 @@
 package dev.retrofuse.agent.jvm;
 
+import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * module alone, so the app gains no access by it.
  */
 public final class Internals {
+    /** The last of the JDK's own ten shutdown slots. The app's hooks all run in slot 1. */
+    private static final int LAST_SHUTDOWN_SLOT = 9;
+
     private static volatile @Nullable Instrumentation instrumentation;
     private static volatile MethodHandles.Lookup lookup = MethodHandles.lookup();
     private static volatile @Nullable Object unsafe;
@@ -82,6 +86,22 @@ public final class Internals {
                         ClassLoader.class,
                         ProtectionDomain.class)
                 .invoke(unsafe, className, bytes, 0, bytes.length, null, null);
+    }
+
+    /**
+     * For a shutdown hook: has the task run when all the hooks have ended, the app's too. That is how the JDK itself runs
+     * {@code File.deleteOnExit} last.
+     */
+    public static void runAfterShutdownHooks(Runnable task) {
+        try {
+            lookup.findStatic(
+                            Class.forName("java.lang.Shutdown"),
+                            "add",
+                            methodType(void.class, int.class, boolean.class, Runnable.class))
+                    .invokeExact(LAST_SHUTDOWN_SLOT, true, task);
+        } catch (Throwable slotTakenOrNoHeap) {
+            // The JVM exits all the same.
+        }
     }
 
     /** An instance on which no constructor has run. */

@@ -1,6 +1,5 @@
 package dev.retrofuse.agent.jvm;
 
-import static java.lang.invoke.MethodType.methodType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -51,9 +50,6 @@ public final class Log {
 
     /** How long a log that nobody reads may delay the app's start, its exit or a detach. */
     private static final Duration FLUSH_LIMIT = Duration.ofSeconds(2);
-
-    /** The last of the JDK's own ten shutdown slots. The app's hooks all run in slot 1. */
-    private static final int LAST_SHUTDOWN_SLOT = 9;
 
     private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
 
@@ -111,25 +107,6 @@ public final class Log {
     public static boolean flush() {
         LogWriter current = writer;
         return current == null || current.flush(FLUSH_LIMIT);
-    }
-
-    /**
-     * For a shutdown hook. The app's hooks run at the same time and may cause more lines, so this flushes now, and has the
-     * JDK flush again when they have all ended. That is how the JDK itself runs {@code File.deleteOnExit} last.
-     */
-    public static void flushAtExit() {
-        try {
-            if (flush()) {
-                Internals.lookup()
-                        .findStatic(
-                                Class.forName("java.lang.Shutdown"),
-                                "add",
-                                methodType(void.class, int.class, boolean.class, Runnable.class))
-                        .invokeExact(LAST_SHUTDOWN_SLOT, true, (Runnable) Log::flush);
-            }
-        } catch (Throwable slotTakenOrNoHeap) {
-            // The writer still runs until the JVM halts, so only the very last lines are at risk.
-        }
     }
 
     /** Flushes, ends the writer's thread and closes the log file, if there is one. The next agent starts afresh. */

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.link;
 
 import dev.retrofuse.agent.config.RuleSpec;
+import dev.retrofuse.agent.config.expr.Condition;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.dispatch.Guard;
 import dev.retrofuse.agent.link.method.CallbackParameter;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Links the calls that a rule leaves alone: its {@code unless} and its {@code long-poll}. */
 final class ExemptCalls {
     private ExemptCalls() {}
+
+    /** How many of the leading arguments its conditions read. A method with a callback is given them all anyway. */
+    static int argumentsRead(Target target) {
+        return Math.max(Condition.argumentsReadBy(target.spec.unless), Condition.argumentsReadBy(target.spec.longPoll));
+    }
 
     /** Null if there are none. */
     static Guard.@Nullable CallTest link(Target target, Breaker breaker) {

@@ -112,6 +112,7 @@ final class Planner {
         Guard guard = new Guard(new Pipeline(method, policies));
         guard.key = key;
         guard.unless = unless;
+        guard.argumentsRead = Math.max(CallKeys.argumentsReadBy(spec.key), ExemptCalls.argumentsRead(target));
         guard.proxy = proxy;
         return guard;
     }
@@ -262,7 +263,7 @@ final class Planner {
             enforce("last-good", () -> lastGood);
             return lastGood;
         }
-        return Fallback.value(Constants.link(requireNonNull(entry.valueJson), target));
+        return Fallback.value(Constants.link(requireNonNull(entry.value), target));
     }
 
     private ResultCache cache(CacheSpec settings) {

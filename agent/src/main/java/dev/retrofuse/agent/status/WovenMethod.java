@@ -51,6 +51,10 @@ public final class WovenMethod {
         return loader == null || loader.get() != null;
     }
 
+    public boolean isDefinedBy(@Nullable ClassLoader other) {
+        return other == (loader == null ? null : loader.get());
+    }
+
     public Class<?> declaringClass() throws ClassNotFoundException {
         return Class.forName(className, false, loader == null ? null : loader.get());
     }

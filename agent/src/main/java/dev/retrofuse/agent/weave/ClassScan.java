@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A quick look at a raw class file. Every class that the app loads gets one, so it reads only the tables that it needs,
@@ -55,6 +57,11 @@ final class ClassScan {
     }
 
     boolean declaresAny(MethodNames wanted) {
+        return declaresAny(wanted, null);
+    }
+
+    /** @param test a further one for each method of a wanted name, given that name and its descriptor */
+    boolean declaresAny(MethodNames wanted, @Nullable BiPredicate<String, String> test) {
         int at = header + 8 + 2 * u2(header + 6);
         int fields = u2(at);
         at += 2;
@@ -64,7 +71,7 @@ final class ClassScan {
         int methods = u2(at);
         at += 2;
         for (; methods > 0; methods--, at = afterMember(at)) {
-            if (isWanted(u2(at + 2), wanted)) {
+            if (isWanted(u2(at + 2), wanted) && (test == null || test.test(text(u2(at + 2)), text(u2(at + 4))))) {
                 return true;
             }
         }

@@ -21,9 +21,15 @@ final class GuardAdvice {
     static boolean enter(
             @SiteId int site,
             @Advice.This(optional = true, typing = Assigner.Typing.DYNAMIC) @Nullable Object self,
+            @Advice.Argument(value = 0, optional = true, typing = Assigner.Typing.DYNAMIC) @Nullable Object first,
+            @Advice.Argument(value = 1, optional = true, typing = Assigner.Typing.DYNAMIC) @Nullable Object second,
+            @Advice.Argument(value = 2, optional = true, typing = Assigner.Typing.DYNAMIC) @Nullable Object third,
             @Advice.AllArguments @Nullable Object[] arguments,
             @Advice.Local("call") @Nullable Activation call) {
         call = Bridge.enter(site);
+        if (call == Activation.NEEDS_LEADING_ARGUMENTS) {
+            call = Bridge.enter(site, self, first, second, third);
+        }
         if (call == Activation.NEEDS_ARGUMENTS) {
             call = Bridge.enter(site, self, arguments);
         }
@@ -39,7 +45,7 @@ final class GuardAdvice {
             @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
         if (call != null) {
             try {
-                if (thrown != null || !call.trySucceed()) {
+                if (thrown != null || !(call.trySucceed() || call.trySucceed(self, result))) {
                     Object answer = call.finish(self, arguments, result, thrown);
                     if (answer != Activation.UNTOUCHED) {
                         result = answer;

@@ -19,8 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
@@ -31,70 +29,37 @@ import org.jspecify.annotations.Nullable;
  * <p>Looking at one class can add to what is wanted of its ancestors: see {@link InheritedClaims}.
  */
 public final class Matching {
-
     final List<Selector> selectors;
     final InheritedClaims inherited = new InheritedClaims();
+    final ClassFilter filter;
     private final Function<String, @Nullable RuleStatus> statuses;
     private final SelectorIndex index;
-    private final Outlines outlines = new Outlines();
-    private final SupertypeFilter supertypeFilter;
+    private final Outlines outlines;
     private final LibraryCheck libraries;
     private final BeansBehindProxies beansBehind;
-
-    /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
-    private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
-
-    private final Map<ClassLoader, Set<String>> namesLookedInto = Collections.synchronizedMap(new WeakHashMap<>());
 
     public Matching(List<Selector> selectors, Function<String, @Nullable RuleStatus> statuses) {
         this.selectors = selectors;
         this.statuses = statuses;
         this.index = new SelectorIndex(selectors);
-        this.supertypeFilter = new SupertypeFilter(index, outlines);
+        this.outlines = new Outlines(index.looksForAnnotations());
         this.beansBehind = new BeansBehindProxies(index, outlines);
         this.libraries = new LibraryCheck(selectors, statuses);
+        this.filter = new ClassFilter(index, outlines, libraries, inherited, this::reportLambda);
     }
 
     /** The methods to weave in a class that is about to be defined, each with the rules that claim it, first to last. */
     public Map<WovenMethod, List<Selector>> match(@Nullable ClassLoader loader, byte[] classFile) {
-        return match(loader, hierarchy(loader, new Outline(classFile), null));
+        return match(loader, hierarchy(loader, outlines.of(classFile), null));
     }
 
     /** Whether any rule could concern this class. It is asked of every class that loads, and is nearly always no. */
     public boolean mightConcern(@Nullable ClassLoader loader, String className, byte[] classFile) {
-        if (isOfInterest(className) || index.namesType(className)) {
-            return true;
-        }
-        if (loader == null && !mayMatchJdk()) {
-            return false;
-        }
-        MethodNames wanted = loader == null ? index.jdkMethodNames : index.methodNames;
-        ClassScan scan = new ClassScan(classFile);
-        for (String lambdaType : scan.lambdaTypes(wanted)) {
-            reportLambda(loader, lambdaType, className);
-        }
-        return scan.declaresAny(wanted) || scan.extendsAny(this::passesOn);
+        return filter.mightConcern(loader, className, classFile);
     }
 
-    /** The same question for a class that has loaded, which knows its supertypes. */
-    boolean mightConcern(Class<?> loaded, Map<Class<?>, Boolean> ofRuleType) {
-        return isOfInterest(loaded.getName()) || supertypeFilter.isOfRuleType(loaded, ofRuleType);
-    }
-
-    /** Whether a class may matter without being of any rule's type. */
-    private boolean isOfInterest(String className) {
-        return inherited.concern(className) || libraries.isLibrary(className) || index.mayBeCompanion(className);
-    }
-
-    /** Keeps what its subclasses will need to know of a class that is about to be defined. */
-    void meet(@Nullable ClassLoader loader, Outline self) {
-        outlines.remember(loader, self);
-        noteWhatItPassesOn(loader, self);
-    }
-
-    /** A second look at such a class: true if it merely has a method of a wanted name. */
-    boolean dismisses(@Nullable ClassLoader loader, Outline self) {
-        return !isOfInterest(self.name) && !supertypeFilter.mayBeOfRuleType(loader, self);
+    Outline outlineOf(byte[] classFile) {
+        return outlines.of(classFile);
     }
 
     /** False if the rule {@code requires} what this loader's version of its library lacks. */
@@ -117,6 +82,18 @@ public final class Matching {
 
     public boolean mayMatchJdk() {
         return !index.jdkMethodNames.isEmpty();
+    }
+
+    /** Whether a rule could match a class that Byte Buddy itself loads. It uses neither the network nor a database. */
+    boolean mayMatchWhatWeavingUses() {
+        for (Selector selector : selectors) {
+            String type = selector.pattern.type.text;
+            if (SelectorIndex.mayNameJdkClass(type)
+                    && !type.matches("(javax|java\\.sql|java\\.net\\.[Hh]ttp|sun\\.net).*")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Nullable
@@ -146,7 +123,7 @@ public final class Matching {
         for (Selector selector : ofType) {
             claim(loader, hierarchy, selector, claims);
         }
-        noteWhatItPassesOn(loader, self);
+        filter.noteWhatItPassesOn(loader, self);
         boolean springProxy = hierarchy.names().contains(SupertypeFilter.SPRING_PROXY);
         Map<WovenMethod, List<Selector>> matches = new LinkedHashMap<>();
         for (Outline.Method method : self.methods) {
@@ -169,7 +146,7 @@ public final class Matching {
             }
         }
         if (!ofType.isEmpty() && !self.isFinal) {
-            passingOn.add(self.name);
+            filter.noteRuleType(self.name);
         }
         for (Selector selector : ofType) {
             if (namesExactly(selector, self.name)) {
@@ -178,21 +155,6 @@ public final class Matching {
             }
         }
         return matches;
-    }
-
-    private void noteWhatItPassesOn(@Nullable ClassLoader loader, Outline self) {
-        for (Outline.Method method : self.methods) {
-            if (!self.isFinal && method.isInheritable() && index.methodNames.matches(method.name)) {
-                lookIntoHeirs(loader, method.name);
-                if (!ClassFiles.isJdkName(self.name)) {
-                    passingOn.add(self.name);
-                }
-            }
-        }
-    }
-
-    private boolean passesOn(String supertype) {
-        return passingOn.contains(supertype) || index.namesType(supertype);
     }
 
     /** Drops the rules that can never have the method, and all of them if the rest are off. */
@@ -251,26 +213,6 @@ public final class Matching {
     private static boolean namesExactly(Selector selector, String className) {
         NamePattern type = selector.asWritten().pattern.type;
         return !selector.off && type.isExact() && type.matches(className);
-    }
-
-    /** A rule's type may inherit this method and load much later. Reading it now saves weaving this class twice. */
-    private void lookIntoHeirs(@Nullable ClassLoader loader, String methodName) {
-        if (loader == null) {
-            return;
-        }
-        namesLookedInto.putIfAbsent(loader, ConcurrentHashMap.newKeySet());
-        Set<String> done = requireNonNull(namesLookedInto.get(loader));
-        if (!done.contains(methodName)) {
-            for (Selector selector : index.methodNames.selectorsFor(methodName)) {
-                TypeHierarchy named = done.add("#" + selector.pattern.text)
-                        ? outlines.hierarchyOf(loader, selector.pattern.type)
-                        : null;
-                if (named != null && selector.annotation == null && libraries.fits(loader, selector)) {
-                    inherited.note(named, selector, named.signaturesOf(selector.pattern));
-                }
-            }
-            done.add(methodName);
-        }
     }
 
     private void reportLambda(@Nullable ClassLoader loader, String interfaceName, String maker) {

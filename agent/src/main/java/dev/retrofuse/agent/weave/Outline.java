@@ -42,7 +42,8 @@ final class Outline {
     @Nullable
     String companionOf;
 
-    Outline(byte[] classFile) {
+    /** @param methodsAnnotations whether to read those too, for which the reader also walks through each method's code */
+    Outline(byte[] classFile, boolean methodsAnnotations) {
         ClassReader reader = OpenedClassReader.of(classFile, true);
         name = reader.getClassName().replace('/', '.');
         isInterface = (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0;
@@ -54,7 +55,7 @@ final class Outline {
             supertypes.add(implemented.replace('/', '.'));
         }
         SourceLanguage language = new SourceLanguage(this);
-        reader.accept(new Collector(language), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        reader.accept(new Collector(language, methodsAnnotations), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     }
 
     /** Whether it has the annotation on itself or on a method. */
@@ -112,6 +113,9 @@ final class Outline {
         String sourceName;
         Origin origin = Origin.WRITTEN;
         boolean inline;
+
+        /** Whether its types have type variables or arguments, so that an override's parameters may differ. */
+        boolean generic;
 
         /** Whether its first parameter is the value that the source calls it on. */
         boolean takesReceiver;
@@ -185,10 +189,12 @@ final class Outline {
 
     private final class Collector extends ClassVisitor {
         private final SourceLanguage language;
+        private final boolean methodsAnnotations;
 
-        Collector(SourceLanguage language) {
+        Collector(SourceLanguage language, boolean methodsAnnotations) {
             super(OpenedClassReader.ASM_API, language);
             this.language = language;
+            this.methodsAnnotations = methodsAnnotations;
         }
 
         @Override
@@ -218,13 +224,17 @@ final class Outline {
             if ((access & Opcodes.ACC_SYNTHETIC) == 0 && !method.startsWith("<")) {
                 Method declared = new Method(method, descriptor, access);
                 methods.add(declared);
-                return new MethodVisitor(api, language.visitBody(declared)) {
-                    @Override
-                    public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
-                        declared.annotations.add(annotation);
-                        return super.visitAnnotation(annotation, visible);
-                    }
-                };
+                declared.generic = generic != null;
+                MethodVisitor body = language.visitBody(declared);
+                return !methodsAnnotations
+                        ? body
+                        : new MethodVisitor(api, body) {
+                            @Override
+                            public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
+                                declared.annotations.add(annotation);
+                                return super.visitAnnotation(annotation, visible);
+                            }
+                        };
             }
             return null;
         }

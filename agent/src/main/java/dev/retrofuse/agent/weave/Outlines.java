@@ -16,10 +16,20 @@ import org.jspecify.annotations.Nullable;
 final class Outlines {
     private final Map<@Nullable ClassLoader, Map<String, Optional<Outline>>> byLoader = new WeakHashMap<>();
 
+    private final boolean withAnnotations;
+
+    Outlines(boolean withAnnotations) {
+        this.withAnnotations = withAnnotations;
+    }
+
+    Outline of(byte[] classFile) {
+        return new Outline(classFile, withAnnotations);
+    }
+
     /** Null if the loader has no class file of this name, and has not been seen to define such a class. */
     @Nullable
     Outline find(@Nullable ClassLoader loader, String className) {
-        Map<String, Optional<Outline>> known = of(loader);
+        Map<String, Optional<Outline>> known = knownTo(loader);
         Optional<Outline> outline = known.get(className);
         if (outline == null) {
             outline = Optional.ofNullable(read(loader, className));
@@ -42,10 +52,10 @@ final class Outlines {
 
     /** Keeps a class that is being defined, since a generated one has no file to be found by later. */
     void remember(@Nullable ClassLoader loader, Outline outline) {
-        of(loader).put(outline.name, Optional.of(outline));
+        knownTo(loader).put(outline.name, Optional.of(outline));
     }
 
-    private synchronized Map<String, Optional<Outline>> of(@Nullable ClassLoader loader) {
+    private synchronized Map<String, Optional<Outline>> knownTo(@Nullable ClassLoader loader) {
         Map<String, Optional<Outline>> known = byLoader.get(loader);
         if (known == null) {
             known = new ConcurrentHashMap<>();
@@ -54,10 +64,10 @@ final class Outlines {
         return known;
     }
 
-    private static @Nullable Outline read(@Nullable ClassLoader loader, String className) {
+    private @Nullable Outline read(@Nullable ClassLoader loader, String className) {
         try {
             byte[] classFile = ClassFiles.read(loader, className);
-            return classFile == null ? null : new Outline(classFile);
+            return classFile == null ? null : of(classFile);
         } catch (IOException | RuntimeException | LinkageError unreadable) {
             Log.debug("cannot read class " + className + ": " + Causes.describe(unreadable));
             return null;

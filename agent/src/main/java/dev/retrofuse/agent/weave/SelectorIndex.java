@@ -55,7 +55,7 @@ final class SelectorIndex {
         }
     }
 
-    private static boolean mayNameJdkClass(String pattern) {
+    static boolean mayNameJdkClass(String pattern) {
         int wildcard = pattern.indexOf('*');
         return ClassFiles.isJdkName(pattern) || (wildcard >= 0 && "javax".startsWith(pattern.substring(0, wildcard)));
     }

@@ -88,6 +88,7 @@ public final class SocketHook implements ClassFileTransformer {
     }
 
     private void weave() throws Throwable {
+        AdvicePreload.await();
         RawSockets.link();
         // Initialises the watcher's class here. Inside a socket operation, a full stack could break it for good.
         SocketOperation unused = watcher.apply(this, SocketOperation.TRANSFER);

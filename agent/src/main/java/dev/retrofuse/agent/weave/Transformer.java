@@ -25,11 +25,14 @@ final class Transformer {
     final Matching matching;
     private final Sites sites;
     private final Weaver.Linker linker;
+    private final Runnable needsSweep;
 
     /** For each class that has been looked at in full, how much was wanted of it for its heirs at that time. */
     private final Map<@Nullable ClassLoader, Map<String, Integer>> examined = new WeakHashMap<>();
 
-    Transformer(Matching matching, Sites sites, Weaver.Linker linker) {
+    /** @param needsSweep is run for a class of some rule's type, since subclasses may have loaded unseen before it */
+    Transformer(Matching matching, Sites sites, Weaver.Linker linker, Runnable needsSweep) {
+        this.needsSweep = needsSweep;
         this.matching = matching;
         this.sites = sites;
         this.linker = linker;
@@ -48,7 +51,9 @@ final class Transformer {
                 new Matching(Collections.emptyList(), rule -> null).match(null, jdkSample);
                 // Looking for a class file that is not there takes another road through the JDK.
                 ClassFiles.read(null, "absent.Class");
-                AdviceWriter.weave(jdkSample, Collections.singletonMap("countObservers()I", 0));
+            }
+            if (matching.mayMatchWhatWeavingUses()) {
+                AdvicePreload.await();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -63,13 +68,13 @@ final class Transformer {
         }
         // It counts as examined only once all has gone well, so a sweep takes up whatever is cut short here.
         forget(loader, className);
-        Outline outline = new Outline(classFile);
-        if (loaded == null) {
-            matching.meet(loader, outline);
-            if (matching.dismisses(loader, outline)) {
-                return null;
-            }
+        Outline outline = loaded == null
+                ? matching.filter.outlineIfWanted(loader, className, classFile)
+                : matching.outlineOf(classFile);
+        if (outline == null) {
+            return null;
         }
+        needsSweep.run();
         TypeHierarchy hierarchy = matching.hierarchy(loader, outline, loaded);
         Map<WovenMethod, List<Selector>> matches = weavableMatches(loader, hierarchy);
         byte[] woven = matches.isEmpty() ? null : weave(loader, classFile, matches);
@@ -131,7 +136,7 @@ final class Transformer {
         if (sites.isWoven(loader, name)) {
             return true;
         }
-        if (!matching.mightConcern(loaded, ofRuleType)) {
+        if (!matching.filter.mightConcern(loaded, ofRuleType)) {
             return false;
         }
         Outline outline = matching.outlineOf(loaded);
@@ -158,6 +163,7 @@ final class Transformer {
 
     /** Removes from the matches any method that cannot take the advice, such as one already near the size limit. */
     private byte[] weave(@Nullable ClassLoader loader, byte[] classFile, Map<WovenMethod, List<Selector>> matches) {
+        AdvicePreload.await();
         Map<String, Integer> ids = new HashMap<>();
         for (WovenMethod method : matches.keySet()) {
             ids.put(method.nameAndDescriptor, sites.idOf(loader, method));

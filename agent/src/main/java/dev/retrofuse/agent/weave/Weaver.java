@@ -159,17 +159,21 @@ public final class Weaver implements ClassFileTransformer {
         }
         int wantedOfAncestors = current.matching.inherited.count();
         byte[] woven = linker.asAgent(() -> current.transform(loader, className, loaded, classFile));
-        if (!sweeping.isHeldByCurrentThread()) {
-            if (current.matching.inherited.count() != wantedOfAncestors) {
-                awaitSweep();
-            }
+        if (current.matching.inherited.count() != wantedOfAncestors && !sweeping.isHeldByCurrentThread()) {
+            awaitSweep();
             schedule.request();
         }
         return woven;
     }
 
     private Transformer transformerFor(List<Selector> selectors) {
-        return new Transformer(new Matching(selectors, linker::status), sites, linker);
+        return new Transformer(new Matching(selectors, linker::status), sites, linker, this::requestSweep);
+    }
+
+    private void requestSweep() {
+        if (!sweeping.isHeldByCurrentThread()) {
+            schedule.request();
+        }
     }
 
     /**

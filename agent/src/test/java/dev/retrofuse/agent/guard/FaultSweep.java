@@ -55,7 +55,7 @@ public final class FaultSweep implements Function<String, Set<String>> {
     /** Each place in the code once. The seed chooses at which of the times that the scenario passes it. */
     private List<Integer> choose(Fault fault) {
         if (steps.isEmpty()) {
-            throw new AssertionError("the kernel is not instrumented");
+            throw new AssertionError("the kernel is not instrumented for " + fault);
         }
         Random random = new Random(SEED);
         Map<String, List<Integer>> visits =

@@ -77,6 +77,8 @@ public final class Woven implements Binding.Source {
         pipeline = new Pipeline(method, plan.policies);
         guard = new Guard(pipeline);
         guard.key = plan.key;
+        guard.argumentsRead = 1;
+        plan.classifier.resultTestReadsArguments = false;
         rule = plan.rule;
         runs = 0;
         Bridge.route(site, new Binding(woven, this));

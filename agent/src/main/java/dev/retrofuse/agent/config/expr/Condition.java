@@ -22,6 +22,11 @@ public final class Condition {
     private final List<Predicate<Object>> accepted = new ArrayList<>();
     private boolean acceptsNull;
 
+    /** No number outside these bounds matches, which turns a healthy status away without a look at each value. */
+    private double lowest = Double.POSITIVE_INFINITY;
+
+    private double highest = Double.NEGATIVE_INFINITY;
+
     private Condition(ValuePath path, Node values) {
         this.path = path;
         if (values.items().isEmpty()) {
@@ -56,9 +61,23 @@ public final class Condition {
         return conditions;
     }
 
+    /** See {@link ValuePath#argumentsRead}. */
+    public static int argumentsReadBy(List<List<Condition>> mappings) {
+        int most = 0;
+        for (List<Condition> mapping : mappings) {
+            for (Condition condition : mapping) {
+                most = Math.max(most, condition.path.argumentsRead());
+            }
+        }
+        return most;
+    }
+
     public boolean matches(@Nullable Object value) {
         if (value == null) {
             return acceptsNull;
+        }
+        if (value instanceof Integer && ((Integer) value < lowest || (Integer) value > highest)) {
+            return false;
         }
         for (Predicate<Object> test : accepted) {
             if (test.test(value)) {
@@ -68,7 +87,7 @@ public final class Condition {
         return false;
     }
 
-    private static Predicate<Object> matcher(Node node) {
+    private Predicate<Object> matcher(Node node) {
         String text = node.raw();
         Matcher mistaken = MISTAKEN_RANGE.matcher(text);
         if (!node.isQuoted() && mistaken.matches()) {
@@ -80,6 +99,7 @@ public final class Condition {
                     node.location, "write the range as " + range + ", or put " + text + " in quotes if it is text");
         }
         if (text.endsWith("*")) {
+            include(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
             String[] parts = text.split("\\*", -1);
             return value -> text.length() == 1 || startsWithInOrder(textOf(value), parts);
         }
@@ -89,12 +109,13 @@ public final class Condition {
                     value instanceof Boolean ? text.equalsIgnoreCase(value.toString()) : text.equals(textOf(value));
         }
         double from = Double.parseDouble(range.group(1));
+        double to = range.group(2) == null ? from : Double.parseDouble(range.group(2));
+        include(from, to);
         if (range.group(2) == null) {
             // Text is compared as text, so that the SQL state 08001 does not match 8001.
             return value ->
                     value instanceof Number ? ((Number) value).doubleValue() == from : text.equals(textOf(value));
         }
-        double to = Double.parseDouble(range.group(2));
         if (from > to) {
             throw new InvalidValueException(node.location, "the range " + text + " runs backwards");
         }
@@ -102,6 +123,11 @@ public final class Condition {
             double number = numberOf(value);
             return number >= from && number <= to;
         };
+    }
+
+    private void include(double from, double to) {
+        lowest = Math.min(lowest, from);
+        highest = Math.max(highest, to);
     }
 
     /** Anything may stand between the parts, since a message may have a number before the words that matter. */

@@ -58,6 +58,11 @@ public final class ValuePath {
         return start.lookingAt() && text.startsWith(".", start.end());
     }
 
+    /** How many of a method's leading arguments it needs. */
+    public int argumentsRead() {
+        return root == Root.ARGS ? argument + 1 : 0;
+    }
+
     /**
      * @param ending {@code RESULT} or {@code EXCEPTION} if the path may start at that outcome of the call; otherwise
      * null

@@ -8,14 +8,10 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Reads a JSON config, and writes a {@code value} fallback as JSON for binding. */
+/** Reads a JSON config, and writes a {@code value} fallback as JSON. */
 final class JsonSyntax {
-    private static final Pattern LITERAL =
-            Pattern.compile("true|false|-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d{1,3})?");
-
     private JsonSyntax() {}
 
     static void read(String text, TreeBuilder tree) throws IOException {
@@ -47,7 +43,7 @@ final class JsonSyntax {
             return "null";
         }
         if (node.isScalar()) {
-            return !node.isQuoted() && LITERAL.matcher(node.raw()).matches() ? node.raw() : string(node.raw());
+            return node.isJsonLiteral() ? node.raw() : string(node.raw());
         }
         if (node.isMapping()) {
             return node.entries().stream()

@@ -12,10 +12,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A scalar, list or mapping of a YAML or JSON file, with its location. Every scalar is text until a key reads it. */
 public final class Node {
+    private static final Pattern JSON_LITERAL =
+            Pattern.compile("true|false|-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d{1,3})?");
+
     public final Location location;
     private final Object content;
     private final boolean quoted;
@@ -144,7 +148,11 @@ public final class Node {
         return map;
     }
 
-    /** Only what JSON itself would call a number or a boolean becomes one: {@code 01234} and {@code NO} stay text. */
+    /** Whether JSON itself would call it a number or a boolean. {@code 01234} and {@code NO} are text. */
+    public boolean isJsonLiteral() {
+        return isScalar() && !quoted && JSON_LITERAL.matcher(raw()).matches();
+    }
+
     public String toJson() {
         return JsonSyntax.write(this);
     }

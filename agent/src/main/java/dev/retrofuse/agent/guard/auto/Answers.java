@@ -1,10 +1,10 @@
 package dev.retrofuse.agent.guard.auto;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
  * What calls tell an auto breaker as they start and end. An <i>answer</i> is a success, or any other ending that came
@@ -14,35 +14,50 @@ final class Answers {
     private static final int SUM_BITS = 40;
     private static final long LONGEST_MICROS = 1L << 28;
 
+    // What every call writes is in fields of this one object, so that it shares a cache line.
+    private static final AtomicIntegerFieldUpdater<Answers> UNANSWERED =
+            AtomicIntegerFieldUpdater.newUpdater(Answers.class, "unanswered");
+    private static final AtomicLongFieldUpdater<Answers> SILENT_SINCE =
+            AtomicLongFieldUpdater.newUpdater(Answers.class, "silentSince");
+    private static final AtomicLongFieldUpdater<Answers> SUCCESSES =
+            AtomicLongFieldUpdater.newUpdater(Answers.class, "successes");
+
     /** Calls that have started since the last answer. */
-    private final AtomicInteger unanswered = new AtomicInteger();
+    private volatile int unanswered;
 
     private volatile long silentSince;
     private final AtomicInteger failuresInARow = new AtomicInteger();
 
     // The rest are since the last tick.
     /** The count of successes, above the sum of their microseconds. */
-    private final AtomicLong successes = new AtomicLong();
+    @SuppressWarnings("UnusedVariable") // SUCCESSES reads it.
+    private volatile long successes;
 
     private final AtomicInteger otherAnswers = new AtomicInteger();
     private volatile boolean anyFailed;
     private volatile long slowestSuccess;
     private volatile int longestEndedStreak;
 
-    void started(long now) {
-        if (unanswered.get() == 0) {
-            silentSince = now;
+    /** @param mayBeUntimed whether the unanswered calls before this one may have started without a look at the clock */
+    void started(long now, boolean mayBeUntimed) {
+        if (unanswered < (mayBeUntimed ? AutoBreaker.FEW : 1)) {
+            SILENT_SINCE.lazySet(this, now);
         }
-        unanswered.incrementAndGet();
+        startedUntimed();
+    }
+
+    void startedUntimed() {
+        UNANSWERED.incrementAndGet(this);
     }
 
     /** The call did not happen after all. */
     void withdrawn() {
-        unanswered.updateAndGet(calls -> Math.max(0, calls - 1));
+        UNANSWERED.updateAndGet(this, calls -> Math.max(0, calls - 1));
     }
 
-    void succeeded(long nanos) {
-        successes.addAndGet((1L << SUM_BITS) + Math.min(NANOSECONDS.toMicros(nanos), LONGEST_MICROS));
+    /** @param weight how many calls its time stands for in the mean */
+    void succeeded(long nanos, int weight) {
+        SUCCESSES.addAndGet(this, (1L << SUM_BITS) + Math.min(weight * (nanos / 1000), LONGEST_MICROS));
         if (nanos > slowestSuccess) {
             slowestSuccess = nanos;
         }
@@ -63,7 +78,7 @@ final class Answers {
     }
 
     void endSilence() {
-        unanswered.lazySet(0);
+        UNANSWERED.lazySet(this, 0);
     }
 
     void forgetFailures() {
@@ -71,12 +86,12 @@ final class Answers {
     }
 
     int unanswered() {
-        return unanswered.get();
+        return unanswered;
     }
 
     /** How long the first of the unanswered calls has waited. */
     long silence(long now) {
-        return unanswered.get() == 0 ? 0 : now - silentSince;
+        return unanswered == 0 ? 0 : now - silentSince;
     }
 
     int failuresInARow() {
@@ -85,7 +100,7 @@ final class Answers {
 
     Tick takeTick() {
         Tick tick = new Tick();
-        long packed = successes.getAndSet(0);
+        long packed = SUCCESSES.getAndSet(this, 0);
         tick.successes = (int) (packed >>> SUM_BITS);
         tick.successNanos = MICROSECONDS.toNanos(packed & ((1L << SUM_BITS) - 1));
         tick.answers = tick.successes + otherAnswers.getAndSet(0);

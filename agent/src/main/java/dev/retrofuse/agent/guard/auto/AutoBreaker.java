@@ -40,11 +40,12 @@ public final class AutoBreaker {
     private static final long CALM = SECONDS.toNanos(1);
 
     final RunningCalls running = new RunningCalls();
+    final Answers answers = new Answers();
+    final Sampling sampling = new Sampling();
+    final Ticker ticker;
 
     private final StateMachine machine;
     private final Scheduler scheduler;
-    private final Ticker ticker;
-    private final Answers answers = new Answers();
     private final Baseline usual = new Baseline();
     private final Symptoms symptoms = new Symptoms(usual, answers, running);
     private final PoolShare share = new PoolShare(usual, answers, running, symptoms);
@@ -85,6 +86,10 @@ public final class AutoBreaker {
         return Duration.ofNanos(left);
     }
 
+    public int callsRunning() {
+        return running.count();
+    }
+
     /** How long the latest probe has been running; null if none is. */
     public synchronized @Nullable Duration probeAge() {
         return machine.state() == OPEN ? probes.ageOfRunning(changedAt, scheduler.nanos()) : null;
@@ -103,9 +108,11 @@ public final class AutoBreaker {
     }
 
     Verdict decide(Supplier<ThreadPool> callersPool, boolean mayWait) {
-        if ((machine.isClosed() && !wantsLook && !symptoms.isAnythingUnusual()) || machine.isForced()) {
-            return Verdict.ADMIT;
-        }
+        boolean allWell = machine.isClosed() && !wantsLook && !symptoms.isAnythingUnusual();
+        return allWell || machine.isForced() ? Verdict.ADMIT : decideWithPool(callersPool, mayWait);
+    }
+
+    private Verdict decideWithPool(Supplier<ThreadPool> callersPool, boolean mayWait) {
         long now = scheduler.nanos();
         ThreadPool pool = callersPool.get();
         PoolLoad load = pool.load(now).orBusyWith(running.count() + 1);
@@ -127,20 +134,15 @@ public final class AutoBreaker {
         return batch && mayWait ? delay(now) : Verdict.REFUSE;
     }
 
-    void started(long now) {
-        answers.started(now);
-        ticker.keepTicking();
-    }
-
-    void ended(long start, Ending ending) {
-        long took = ticker.timeSince(start);
+    /** For a call that was not timed, the start is a guess. */
+    void ended(long start, long took, int weight, Ending ending) {
         if (ending == Ending.RELEASED) {
             answers.withdrawn();
             if (machine.state() == OPEN) {
                 withdrawProbe(start);
             }
         } else if (ending == Ending.SUCCEEDED) {
-            answers.succeeded(took);
+            answers.succeeded(took, weight);
         } else if (took <= usual.stall()) {
             answers.answeredOtherwise();
         }
@@ -232,6 +234,7 @@ public final class AutoBreaker {
             answers.endSilence();
         }
         Answers.Tick tick = answers.takeTick();
+        sampling.update(tick, machine.isClosed() && !afterPause);
         if (afterPause) {
             ticker.keepTicking();
             return;
@@ -248,7 +251,7 @@ public final class AutoBreaker {
         if (state != OPEN) {
             react(state, now);
         }
-        if (!idle || machine.state() == HALF_OPEN) {
+        if (!idle || sampling.isOn() || machine.state() == HALF_OPEN) {
             ticker.keepTicking();
         }
     }

@@ -19,6 +19,10 @@ public final class AutoCall {
     private @Nullable AutoBreaker breaker;
     private RunningCalls.@Nullable Cohort cohort;
     private long start;
+
+    /** See {@link Sampling#nextWeight}. */
+    private int weight;
+
     private boolean waiting;
     private long waitingSince;
 
@@ -42,15 +46,21 @@ public final class AutoCall {
         return Math.max(SHORTEST_PAUSE, Math.min(LONGEST_PAUSE, (now - waitingSince) / 8));
     }
 
-    public void begin(AutoBreaker on, long now) {
+    public void begin(AutoBreaker on) {
         if (breaker != on) {
             breaker = on;
         }
-        start = now;
+        weight = on.sampling.nextWeight(on.answers.unanswered());
+        start = weight > 0 ? on.ticker.now() : 0;
         RunningCalls.Cohort joined = on.running.current();
         joined.incrementAndGet();
         cohort = joined;
-        on.started(now);
+        if (weight > 0) {
+            on.answers.started(start, on.sampling.isOn());
+        } else {
+            on.answers.startedUntimed();
+        }
+        on.ticker.keepTicking();
     }
 
     /** Tells the breaker nothing unless the call is running. */
@@ -58,10 +68,17 @@ public final class AutoCall {
         waiting = false;
         RunningCalls.Cohort joined = cohort;
         AutoBreaker on = breaker;
-        if (joined != null && on != null) {
-            joined.decrementAndGet();
-            cohort = null;
-            on.ended(start, ending);
+        if (joined == null || on == null) {
+            return;
+        }
+        joined.decrementAndGet();
+        cohort = null;
+        if (weight == 0 && joined == on.running.current()) {
+            // It has not lasted until a tick, so it was quick. The latest tick is as good a start as any.
+            on.ended(on.ticker.lastTick(), 0, 0, ending);
+        } else {
+            long since = weight == 0 ? joined.closedAt : start;
+            on.ended(since, on.ticker.timeSince(since), weight, ending);
         }
     }
 }

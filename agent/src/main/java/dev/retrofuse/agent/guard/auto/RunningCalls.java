@@ -66,6 +66,7 @@ final class RunningCalls {
     /** The calls that started in one interval and are still running. */
     @SuppressWarnings("serial")
     static final class Cohort extends AtomicInteger {
-        private long closedAt;
+        /** Written before another becomes the current one. */
+        long closedAt;
     }
 }

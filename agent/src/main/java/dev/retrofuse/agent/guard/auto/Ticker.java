@@ -36,6 +36,14 @@ final class Ticker {
         }
     }
 
+    long now() {
+        return scheduler.nanos();
+    }
+
+    long lastTick() {
+        return lastTick;
+    }
+
     /** Leaves out the last pause and what came before it, which the dependency is not to blame for. */
     long timeSince(long start) {
         long now = scheduler.nanos();

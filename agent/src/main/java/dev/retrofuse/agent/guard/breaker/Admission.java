@@ -51,6 +51,11 @@ public class Admission implements Lease, Permit {
         return tracked ? askAutoAndLimits(gate, chosen, mode, mayQueue) : Decision.ADMITTED;
     }
 
+    /** Whether {@link #acquire} would give the next call just what the last one had: a state that is its own permit. */
+    public final boolean holdsAgain(Breaker on) {
+        return !tracked && shared == null && !on.tracksCalls && on.machine.isItself(permit);
+    }
+
     /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */
     public final boolean join(Admission outer) {
         Share mine = new Share(outer.share());
@@ -64,10 +69,6 @@ public class Admission implements Lease, Permit {
 
     public final long turnNanos() {
         return holdings().turnNanos(breaker());
-    }
-
-    public final long maxWaitNanos() {
-        return breaker().config.maxWaitNanos;
     }
 
     /**
@@ -216,7 +217,8 @@ public class Admission implements Lease, Permit {
         if (config.hasLimits() && mode != AdmissionMode.REGARDLESS) {
             return askLimits(gate, config, mode, mayQueue);
         }
-        boolean takesSlot = on.isForKey() || config.timesCalls() || gate.timesCalls || config.hasLimits();
+        boolean takesSlot =
+                (on.isForKey() && on.auto == null) || config.timesCalls() || gate.timesCalls || config.hasLimits();
         return takesSlot ? enterRegardless(gate, false) : begin(gate, 0);
     }
 

@@ -31,7 +31,7 @@ final class ApiAdmission {
                 call.end(ending);
             }
         };
-        call.begin(auto, breaker.scheduler.nanos());
+        call.begin(auto);
         return followed;
     }
 }

@@ -101,9 +101,14 @@ public final class Breaker implements BreakerView {
         return machine.state();
     }
 
-    /** Counts only calls that have a key, a limit or a measurement. */
+    /** Counts only calls that have a key, a limit or a measurement, or are on auto. */
     public int callsInFlight() {
-        return bulkhead.inFlight();
+        AutoBreaker steering = auto;
+        return Math.max(bulkhead.inFlight(), steering == null ? 0 : steering.callsRunning());
+    }
+
+    public long maxWaitNanos() {
+        return config.maxWaitNanos;
     }
 
     /** Whether a call may have to queue for its limits, or for those of a key. */

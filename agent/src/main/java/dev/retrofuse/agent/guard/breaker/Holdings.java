@@ -56,14 +56,12 @@ final class Holdings {
     long begin(Breaker on, boolean timed, int callsInFlight) {
         holdsToken = false;
         AutoBreaker auto = on.auto;
-        if (timed || auto != null) {
-            start = on.scheduler.nanos();
-        }
         // A call that only observe mode let through would not have run, so auto must not learn from it.
         if (auto != null && !onlyObserved) {
-            autoCall().begin(auto, start);
+            autoCall().begin(auto);
         }
         if (timed) {
+            start = on.scheduler.nanos();
             on.measured().started(callsInFlight);
             measured = true;
         }

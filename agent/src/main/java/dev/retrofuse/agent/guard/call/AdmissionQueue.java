@@ -58,7 +58,7 @@ final class AdmissionQueue implements Runnable {
     }
 
     private Pending<Decision> queue() {
-        deadline = clock.nanos() + attempt.admission().maxWaitNanos();
+        deadline = clock.nanos() + attempt.admission().breaker().maxWaitNanos();
         return attempt.pause(attempt.admission().turnNanos())
                 .then(wakeup ->
                         wakeup == Wakeup.CANCELLED ? Pending.of(Decision.GAVE_UP) : Pending.repeat(this::tryAgain));

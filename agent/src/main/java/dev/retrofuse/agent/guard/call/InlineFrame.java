@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.bridge.Activation;
 import dev.retrofuse.agent.bridge.Orphan;
+import dev.retrofuse.agent.guard.breaker.Admission;
 import dev.retrofuse.agent.guard.breaker.AdmissionMode;
 import dev.retrofuse.agent.guard.breaker.Decision;
 import dev.retrofuse.agent.guard.breaker.Gate;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
 public final class InlineFrame extends Frame {
+    public static final int LEADING_ARGUMENTS = 3;
+
+    private static final Object[] NO_ARGUMENTS = {};
+
     static final ThreadLocal<InlineFrame> OUTERMOST = new ThreadLocal<InlineFrame>() {
         @Override
         protected InlineFrame initialValue() {
@@ -27,8 +32,23 @@ public final class InlineFrame extends Frame {
         }
     };
 
+    /** Stands in for an array of the arguments while a call's key is read. Whoever borrows it empties it. */
+    public final @Nullable Object[] leading = new Object[LEADING_ARGUMENTS];
+
     private @Nullable InlineRoute route;
+
+    /** The route, if a call on it without a key would set this frame up exactly as the last call did. */
+    private @Nullable InlineRoute repeats;
+
     private @Nullable CallScope own;
+
+    /** That of {@link #own}, kept at hand: each load on the way to it is a tenth of a healthy call. */
+    private @Nullable Admission admission;
+
+    /** Whether the result has been judged. Its getters are the app's code, and must run only once. */
+    private boolean judged;
+
+    private @Nullable String whyBad;
 
     /** Kept to be logged at the end of the call, since what it says may be that there is no stack for that now. */
     private @Nullable Throwable fault;
@@ -43,8 +63,36 @@ public final class InlineFrame extends Frame {
         super(outer);
     }
 
+    /** Fills in only as many as are wanted, since each costs a write barrier. */
+    public @Nullable Object[] lend(
+            int wanted, @Nullable Object first, @Nullable Object second, @Nullable Object third) {
+        if (wanted > 0) {
+            leading[0] = first;
+        }
+        if (wanted > 1) {
+            leading[1] = second;
+            leading[2] = third;
+        }
+        return leading;
+    }
+
     /** Null if the thread is already inside a call of this rule and key. */
     public @Nullable Activation start(InlineRoute way, @Nullable String key) {
+        // Most calls find all as the thread's last call left it, and then there is nothing to work out.
+        if (key == null
+                && repeats == way
+                && scope == own
+                && !holdsLease
+                && requireNonNull(admission).holdsAgain(way.breaker)) {
+            holdsLease = true;
+            agentAtWork = false;
+            running = true;
+            return this;
+        }
+        return startAfresh(way, key);
+    }
+
+    private @Nullable Activation startAfresh(InlineRoute way, @Nullable String key) {
         Gate gate = way.gate;
         CallScope enclosing = enclosingScope();
         if (CallScope.contains(enclosing, gate.rule, key)) {
@@ -60,6 +108,11 @@ public final class InlineFrame extends Frame {
         if (reinvoking != null) {
             reinvoking = null;
         }
+        InlineRoute repeatable = key == null && isOutermost() && !way.readsResults ? way : null;
+        if (repeats != repeatable) {
+            repeats = repeatable;
+        }
+        judged = false;
         holdsLease = true;
         agentAtWork = true;
         running = true;
@@ -81,6 +134,19 @@ public final class InlineFrame extends Frame {
     }
 
     @Override
+    public boolean trySucceed(@Nullable Object self, @Nullable Object result) {
+        try {
+            InlineRoute way = requireNonNull(route);
+            return !skipsBody
+                    && way.judgesResultAlone
+                    && succeeds(judge(way.pipelines.apply(self), self, NO_ARGUMENTS, result));
+        } catch (Throwable thrown) {
+            fault = thrown;
+            return false;
+        }
+    }
+
+    @Override
     public @Nullable Object finish(
             @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result, @Nullable Throwable thrown)
             throws Throwable {
@@ -91,8 +157,8 @@ public final class InlineFrame extends Frame {
             pipeline = requireNonNull(route).pipelines.apply(self);
             CallScope ended = requireNonNull(own);
             boolean returned = !skipsBody && thrown == null;
-            String whyBad = returned ? pipeline.method.classifier.whyBad(ended, self, arguments, result) : null;
-            if (returned && succeeds(whyBad)) {
+            String flaw = returned ? judge(pipeline, self, arguments, result) : null;
+            if (returned && succeeds(flaw)) {
                 return UNTOUCHED;
             }
             if (fault != null) {
@@ -100,7 +166,7 @@ public final class InlineFrame extends Frame {
             }
             scope = ended.outer;
             call = new Call(pipeline.method, self, arguments, ended.key, ended.outer);
-            promote(call, result, whyBad, thrown);
+            promote(call, result, flaw, thrown);
         } catch (Throwable agents) {
             fault = null;
             Log.fault("guarding a call", agents);
@@ -112,10 +178,25 @@ public final class InlineFrame extends Frame {
         return pipeline.call(call);
     }
 
-    private boolean succeeds(@Nullable String whyBad) {
+    /** The result's getters run as the app's code, and inside this call. */
+    private @Nullable String judge(
+            Pipeline pipeline, @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result) {
+        if (!judged) {
+            agentAtWork = false;
+            try {
+                whyBad = pipeline.method.classifier.whyBad(self, arguments, result);
+            } finally {
+                agentAtWork = true;
+            }
+            judged = true;
+        }
+        return whyBad;
+    }
+
+    private boolean succeeds(@Nullable String flaw) {
         try {
-            if (fault == null && OutcomeClassifier.isSuccess(whyBad, true)) {
-                requireNonNull(own).admission.succeeded();
+            if (fault == null && OutcomeClassifier.isSuccess(flaw, true)) {
+                requireNonNull(admission).succeeded();
                 holdsLease = false;
             }
         } catch (Throwable thrown) {
@@ -124,7 +205,7 @@ public final class InlineFrame extends Frame {
         return !holdsLease;
     }
 
-    private void promote(Call call, @Nullable Object result, @Nullable String whyBad, @Nullable Throwable thrown) {
+    private void promote(Call call, @Nullable Object result, @Nullable String flaw, @Nullable Throwable thrown) {
         Attempt first = new Attempt(call, requireNonNull(own), null);
         if (skipsBody) {
             // A call that is to wait starts afresh in the pipeline, which can.
@@ -135,7 +216,7 @@ public final class InlineFrame extends Frame {
             call.history.bodyValue = result;
             call.history.bodyThrew = thrown;
             call.history.bodyRan = true;
-            call.resumeWith(first.settle(thrown != null ? first.threw(thrown) : first.returned(result, whyBad)));
+            call.resumeWith(first.settle(thrown != null ? first.threw(thrown) : first.returned(result, flaw)));
         }
         // Nothing is left unless settling met a fault.
         first.release();
@@ -145,10 +226,11 @@ public final class InlineFrame extends Frame {
     private CallScope scopeFor(RuleStatus rule, @Nullable String key, @Nullable CallScope enclosing) {
         CallScope mine = own;
         // A lease that is still held has been made an orphan.
-        if (mine == null || holdsLease || !mine.admission.isReusable()) {
+        if (mine == null || holdsLease || !requireNonNull(admission).isReusable()) {
             mine = new CallScope(new ReusableAdmission());
             orphan = new Orphan(mine.admission);
             own = mine;
+            admission = mine.admission;
             holdsLease = false;
             fault = null;
         }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The outcome table: what a run's value or exception counts as. The first row that fits decides. */
 public final class OutcomeClassifier {
+    /** The linker clears it where it can, which spares a healthy call the array of its arguments. */
+    public boolean resultTestReadsArguments = true;
+
     private final @Nullable ExceptionTest recorded;
     private final @Nullable ExceptionTest ignored;
     private final @Nullable ResultTest badResults;
@@ -46,16 +49,25 @@ public final class OutcomeClassifier {
      */
     @Nullable
     String whyBad(CallScope attempt, @Nullable Object self, @Nullable Object[] arguments, @Nullable Object result) {
-        if (badResults == null) {
-            return null;
-        }
+        Frame frame = null;
         try {
-            Frame frame = Frame.enterApp(attempt, null);
-            try {
-                return badResults.whyBad(self, arguments, result);
-            } finally {
+            frame = badResults == null ? null : Frame.enterApp(attempt, null);
+            return whyBad(self, arguments, result);
+        } catch (RuntimeException | Error fault) {
+            Log.fault("matching record-results", fault);
+            return null;
+        } finally {
+            if (frame != null) {
                 frame.running = false;
             }
+        }
+    }
+
+    /** The same on a thread that is still inside the attempt. */
+    @Nullable
+    String whyBad(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object result) {
+        try {
+            return badResults == null ? null : badResults.whyBad(self, arguments, result);
         } catch (RuntimeException | Error fault) {
             Log.fault("matching record-results", fault);
             return null;

@@ -3,8 +3,7 @@ package dev.retrofuse.agent.guard.concurrent;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.retrofuse.internal.Clock;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,30 +16,63 @@ public final class SlowCallScanner {
 
     private final Clock clock;
 
-    /** Null unless a scan is scheduled. Guarded by this scanner's monitor. */
-    private @Nullable List<Runnable> enrolled;
+    /** The newest visit. It takes no lock, since each call enrols if each has a new virtual thread. */
+    private final AtomicReference<@Nullable Visit> enrolled = new AtomicReference<>();
+
+    private final Runnable scan = this::scan;
+
+    /** Written under this scanner's monitor. The scan clears it before it takes the visits, so none is missed. */
+    private volatile boolean scheduled;
+
+    /** What a scan has taken and not yet visited. Only the clock's thread uses it. */
+    private @Nullable Visit due;
 
     SlowCallScanner(Clock clock) {
         this.clock = clock;
     }
 
-    /** For one visit. */
-    public synchronized void enrol(Runnable visit) {
-        if (enrolled == null) {
-            List<Runnable> due = new ArrayList<>();
-            clock.schedule(INTERVAL_NANOS, () -> scan(due));
-            enrolled = due;
+    /** For one visit. If this throws, the visit may be made all the same. */
+    public void enrol(Runnable action) {
+        Visit visit = new Visit(action);
+        do {
+            visit.next = enrolled.get();
+        } while (!enrolled.compareAndSet(visit.next, visit));
+        if (!scheduled) {
+            schedule();
         }
-        enrolled.add(visit);
     }
 
-    /** It takes no heap, so a full one cannot stop the scans for good. */
-    private void scan(List<Runnable> due) {
-        synchronized (this) {
-            enrolled = null;
+    private synchronized void schedule() {
+        if (!scheduled) {
+            clock.schedule(INTERVAL_NANOS, scan);
+            scheduled = true;
         }
-        for (int i = 0; i < due.size(); i++) {
-            due.get(i).run();
+    }
+
+    /** It takes no heap, so a full one cannot stop the scans for good. If a visit throws, the clock runs the scan again. */
+    private void scan() {
+        synchronized (this) {
+            scheduled = false;
+        }
+        visitDue();
+        due = enrolled.getAndSet(null);
+        visitDue();
+    }
+
+    private void visitDue() {
+        for (; due != null; due = due.next) {
+            due.action.run();
+        }
+    }
+
+    private static final class Visit {
+        final Runnable action;
+
+        @Nullable
+        Visit next;
+
+        Visit(Runnable action) {
+            this.action = action;
         }
     }
 }

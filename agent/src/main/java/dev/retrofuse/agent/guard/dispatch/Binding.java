@@ -10,7 +10,7 @@ import dev.retrofuse.agent.guard.call.InlineFrame;
 import dev.retrofuse.agent.guard.call.InlineRoute;
 import dev.retrofuse.agent.jvm.Log;
 import dev.retrofuse.agent.status.WovenMethod;
-import java.util.Optional;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +23,24 @@ import org.jspecify.annotations.Nullable;
 public final class Binding extends Site {
     private final WovenMethod method;
     private final Source source;
-    private final ClassValue<Optional<Guard>> guards = new ClassValue<Optional<Guard>>() {
+    private final ClassValue<Linked> guards = new ClassValue<Linked>() {
         @Override
-        protected Optional<Guard> computeValue(Class<?> subject) {
-            return Optional.ofNullable(source.link(subject));
+        protected Linked computeValue(Class<?> subject) {
+            return new Linked(subject, source.link(subject));
         }
     };
+
+    /** One of {@link #guards}, which is quicker to reach. Most methods only ever have the one. */
+    private WeakReference<@Nullable Linked> usual = new WeakReference<>(null);
 
     /** The latest inline route. Kept in a guard, it would refer back to {@link #guards}, which then could never be collected. */
     private @Nullable InlineRoute route;
 
     /** The same, if no call needs its receiver or arguments to start. A race only sets these twice. */
     private @Nullable InlineRoute routeForAnyCall;
+
+    /** Whether the leading arguments have proved too few, so that it is no use to ask for those first. */
+    private boolean needsAll;
 
     public Binding(WovenMethod method, Source source) {
         this.method = method;
@@ -45,12 +51,12 @@ public final class Binding extends Site {
     public @Nullable Activation enter() {
         InlineRoute known = routeForAnyCall;
         if (known == null) {
-            return Activation.NEEDS_ARGUMENTS;
+            return needsAll ? Activation.NEEDS_ARGUMENTS : Activation.NEEDS_LEADING_ARGUMENTS;
         }
         try {
             InlineFrame frame = Frame.firstFree();
             if (!frame.isOutermost() && ExpectedCall.isAwaited()) {
-                return Activation.NEEDS_ARGUMENTS;
+                return Activation.NEEDS_LEADING_ARGUMENTS;
             }
             return frame.skipsRule(method) ? null : frame.start(known, null);
         } catch (Throwable fault) {
@@ -60,7 +66,23 @@ public final class Binding extends Site {
     }
 
     @Override
+    public @Nullable Activation enter(
+            @Nullable Object self, @Nullable Object first, @Nullable Object second, @Nullable Object third) {
+        return enter(self, null, first, second, third);
+    }
+
+    @Override
     public @Nullable Activation enter(@Nullable Object self, @Nullable Object[] arguments) {
+        return enter(self, arguments, null, null, null);
+    }
+
+    /** @param all null if only the leading arguments are given */
+    private @Nullable Activation enter(
+            @Nullable Object self,
+            @Nullable Object @Nullable [] all,
+            @Nullable Object first,
+            @Nullable Object second,
+            @Nullable Object third) {
         InlineFrame frame = null;
         Activation started = null;
         try {
@@ -68,20 +90,44 @@ public final class Binding extends Site {
             if (!frame.skipsRule(method)) {
                 frame.startAgentWork();
                 Guard guard = guardFor(self);
-                started = guard == null ? null : start(frame, guard, self, arguments);
+                if (guard != null && all == null && guard.needsAllArguments()) {
+                    needsAll = true;
+                    started = Activation.NEEDS_ARGUMENTS;
+                } else if (guard != null) {
+                    started = start(
+                            frame,
+                            guard,
+                            self,
+                            all != null ? all : frame.lend(guard.argumentsRead, first, second, third));
+                }
             }
         } catch (Throwable fault) {
             Log.fault("starting a call", fault);
         } finally {
             if (frame != null) {
                 frame.running = started == frame;
+                // Written out, since a full stack could refuse a call, and the frame would then keep the app's objects.
+                frame.leading[0] = null;
+                frame.leading[1] = null;
+                frame.leading[2] = null;
             }
         }
         return started;
     }
 
     private @Nullable Guard guardFor(@Nullable Object self) {
-        return guards.get(source.subjectOf(self)).orElse(null);
+        Class<?> subject = source.subjectOf(self);
+        Linked known = usual.get();
+        if (known != null && known.subject == subject) {
+            return known.guard;
+        }
+        Linked found = guards.get(subject);
+        // A subject of another loader may go before this method does, which reading the reference so often would
+        // hinder.
+        if (known == null && method.isDefinedBy(subject.getClassLoader())) {
+            usual = new WeakReference<>(found);
+        }
+        return found.guard;
     }
 
     private @Nullable Activation start(
@@ -105,12 +151,22 @@ public final class Binding extends Site {
 
     private InlineRoute routeTo(Guard guard) {
         InlineRoute known = route;
-        if (known == null || known.gate.rule != guard.pipeline.method.gate.rule) {
+        if (known == null || known.gate.rule != guard.rule) {
             known = new InlineRoute(guard.pipeline.method, self -> requireNonNull(guardFor(self)).pipeline);
             route = known;
             routeForAnyCall = guard.suitsAnyCall() ? known : null;
         }
         return known;
+    }
+
+    private static final class Linked {
+        final Class<?> subject;
+        final @Nullable Guard guard;
+
+        Linked(Class<?> subject, @Nullable Guard guard) {
+            this.subject = subject;
+            this.guard = guard;
+        }
     }
 
     /** Where guards come from. */

@@ -5,14 +5,17 @@ import dev.retrofuse.agent.guard.call.Call;
 import dev.retrofuse.agent.guard.call.CallScope;
 import dev.retrofuse.agent.guard.call.Exemption;
 import dev.retrofuse.agent.guard.call.Frame;
+import dev.retrofuse.agent.guard.call.InlineFrame;
 import dev.retrofuse.agent.guard.call.Pipeline;
 import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.agent.status.RuleStatus;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A rule linked to one method of one class: its pipeline, and what it takes to start a call on that. */
 public final class Guard {
     final Pipeline pipeline;
+    final RuleStatus rule;
     final boolean inline;
 
     // The linker sets these before the first call, where the rule has them.
@@ -20,11 +23,15 @@ public final class Guard {
     public @Nullable CallTest unless;
     public @Nullable ProxyLayer proxy;
 
+    /** How many of the leading arguments {@link #key} and {@link #unless} may read. */
+    public int argumentsRead = Integer.MAX_VALUE;
+
     /** False if the method is woven for the sake of some of its receivers only. */
     public boolean coversEveryReceiver = true;
 
     public Guard(Pipeline pipeline) {
         this.pipeline = pipeline;
+        this.rule = pipeline.method.gate.rule;
         this.inline = pipeline.allowsInline();
     }
 
@@ -41,13 +48,18 @@ public final class Guard {
                 () -> pipeline.method.gate.breakerFor(keyOf(self, arguments)).state() == CircuitState.CLOSED);
     }
 
+    /** A call in the pipeline keeps its arguments. */
+    boolean needsAllArguments() {
+        return !inline || argumentsRead > InlineFrame.LEADING_ARGUMENTS;
+    }
+
     boolean suitsAnyCall() {
         return coversEveryReceiver && key == null && unless == null && proxy == null;
     }
 
     /** @param enclosing the calls that this one is inside */
     boolean leavesAlone(@Nullable CallScope enclosing, @Nullable Object self, @Nullable Object[] arguments) {
-        return (key != null && CallScope.coversAnyKey(enclosing, pipeline.method.gate.rule))
+        return (key != null && CallScope.coversAnyKey(enclosing, rule))
                 || (unless != null && unless.matches(self, arguments));
     }
 

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.link.fallback;
 
 import com.fasterxml.jackson.databind.JavaType;
+import dev.retrofuse.agent.config.syntax.Node;
 import dev.retrofuse.agent.link.method.Target;
 import dev.retrofuse.agent.link.reflect.LinkException;
 import dev.retrofuse.agent.link.value.InvalidValueException;
@@ -20,10 +21,11 @@ public final class Constants {
     private Constants() {}
 
     /** @throws LinkException if the value does not bind */
-    public static Supplier<@Nullable Object> link(String json, Target target) {
+    public static Supplier<@Nullable Object> link(Node value, Target target) {
+        String json = value.toJson();
         target.returned.requireReplaceable(target, "no value can answer");
         Class<?> type = target.returned.valueClass();
-        if (json.equals("null")) {
+        if (value.isNull()) {
             Object nothing = nothing(type, target);
             return () -> nothing;
         }
@@ -36,6 +38,11 @@ public final class Constants {
             throw new LinkException(
                     "each caller of " + target.woven + " chooses its return type, so no one value can fit");
         }
+        if (wanted == String.class && value.isScalar() && !target.returned.hasManyItems()) {
+            // The commonest value needs no binding, nor the fifty classes that resolve generic types.
+            String text = value.raw();
+            return () -> text;
+        }
         ValueBinder binder = new ValueBinder();
         JavaType one = binder.returnType(wanted, target.subject, target.returned.declaredBy);
         JavaType bound = target.returned.hasManyItems() ? binder.listOf(one) : one;
@@ -44,7 +51,7 @@ public final class Constants {
                         + "; correct it, or make the value in a static factory and name that instead, as \"method: Type#name\"");
         Recipe recipe;
         try {
-            recipe = binder.recipe(json, bound);
+            recipe = binder.recipe(value, bound);
         } catch (InvalidValueException | IllegalArgumentException invalid) {
             throw refusal.apply(String.valueOf(invalid.getMessage()));
         }

@@ -49,6 +49,17 @@ public final class CallKeys {
         };
     }
 
+    /** See {@link ValuePath#argumentsRead}. */
+    public static int argumentsReadBy(List<KeyPart> parts) {
+        int most = 0;
+        for (KeyPart part : parts) {
+            for (ValuePath choice : part.choices) {
+                most = Math.max(most, choice.argumentsRead());
+            }
+        }
+        return most;
+    }
+
     public static CacheKey forCache(CacheSpec cache, Target target) {
         PathReader[] readers = cache.isKeyedByAllArguments() ? null : readers(cache.key, target);
         // If the caller can run on during the call, it may change the key's collections, so they are compared again at

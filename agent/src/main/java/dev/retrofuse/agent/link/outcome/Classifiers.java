@@ -32,10 +32,12 @@ public final class Classifiers {
 
     public static OutcomeClassifier link(Target target, boolean readsResults) {
         RuleSpec spec = target.spec;
-        return new OutcomeClassifier(
+        OutcomeClassifier classifier = new OutcomeClassifier(
                 spec.recordExceptions == null ? null : exceptions(spec.recordExceptions, "record-exceptions", target),
                 spec.ignoreExceptions.isEmpty() ? null : exceptions(spec.ignoreExceptions, "ignore-exceptions", target),
                 readsResults && !spec.recordResults.isEmpty() ? results(spec.recordResults, target) : null);
+        classifier.resultTestReadsArguments = Condition.argumentsReadBy(spec.recordResults) > 0;
+        return classifier;
     }
 
     private static OutcomeClassifier.ExceptionTest exceptions(List<ExceptionSpec> entries, String key, Target target) {

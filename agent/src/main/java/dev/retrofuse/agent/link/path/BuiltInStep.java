@@ -1,5 +1,9 @@
 package dev.retrofuse.agent.link.path;
 
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
 import java.util.function.Predicate;
@@ -40,6 +44,18 @@ final class BuiltInStep {
     @Nullable
     String read(Object owner) throws Throwable {
         return reader.read(owner);
+    }
+
+    /** {@link #read}, from an object to an object. */
+    MethodHandle handle() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(Reader.class, "read", methodType(String.class, Object.class))
+                    .bindTo(reader)
+                    .asType(methodType(Object.class, Object.class));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("every reader has that method", e);
+        }
     }
 
     /** So that a list of servers is one key, in whatever order it is written. */

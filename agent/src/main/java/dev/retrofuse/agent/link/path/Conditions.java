@@ -2,23 +2,24 @@ package dev.retrofuse.agent.link.path;
 
 import dev.retrofuse.agent.config.expr.Condition;
 import dev.retrofuse.agent.link.method.Target;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A list of mappings of conditions, linked to one method. It matches if all the conditions of any one mapping do. */
 public final class Conditions {
-    private final List<AllOf> mappings = new ArrayList<>();
+    private final AllOf[] mappings;
 
     /** @param endingType the declared type of {@code result} or {@code exception}, where paths may start there */
     public Conditions(List<List<Condition>> entries, String key, Target target, @Nullable Class<?> endingType) {
-        entries.forEach(entry -> mappings.add(new AllOf(entry, key, target, endingType)));
+        mappings = entries.stream()
+                .map(entry -> new AllOf(entry, key, target, endingType))
+                .toArray(AllOf[]::new);
     }
 
     /** What matched, in words; null if nothing does. */
     public @Nullable String match(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
-        for (int i = 0; i < mappings.size(); i++) {
-            String match = mappings.get(i).match(self, arguments, ending);
+        for (AllOf mapping : mappings) {
+            String match = mapping.match(self, arguments, ending);
             if (match != null) {
                 return match;
             }
@@ -27,27 +28,29 @@ public final class Conditions {
     }
 
     private static final class AllOf {
-        private final List<Condition> conditions;
-        private final List<PathReader> readers = new ArrayList<>();
+        private final Condition[] conditions;
+        private final PathReader[] readers;
 
         AllOf(List<Condition> conditions, String key, Target target, @Nullable Class<?> endingType) {
-            this.conditions = conditions;
-            conditions.forEach(condition -> readers.add(new PathReader(condition.path, key, target, endingType)));
+            this.conditions = conditions.toArray(new Condition[0]);
+            this.readers = conditions.stream()
+                    .map(condition -> new PathReader(condition.path, key, target, endingType))
+                    .toArray(PathReader[]::new);
         }
 
         @Nullable
         String match(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
             String words = "";
-            for (int i = 0; i < conditions.size(); i++) {
-                Object value = readers.get(i).read(self, arguments, ending);
+            for (int i = 0; i < conditions.length; i++) {
+                Object value = readers[i].read(self, arguments, ending);
                 try {
-                    if (!conditions.get(i).matches(value)) {
+                    if (!conditions[i].matches(value)) {
                         return null;
                     }
-                    words = (i == 0 ? "" : words + " and ")
-                            + conditions.get(i).path.text.replace("?", "") + " was " + value;
+                    words = (i == 0 ? "" : words + " and ") + conditions[i].path.text.replace("?", "") + " was "
+                            + value;
                 } catch (RuntimeException brokenToString) {
-                    readers.get(i).report(brokenToString);
+                    readers[i].report(brokenToString);
                     return null;
                 }
             }

@@ -34,7 +34,8 @@ final class HostAndPort {
         if (authority == null) {
             return null;
         }
-        String server = authority.substring(authority.lastIndexOf('@') + 1);
+        // Few have a login, and the JVM searches forwards far faster.
+        String server = authority.indexOf('@') < 0 ? authority : authority.substring(authority.lastIndexOf('@') + 1);
         return server.isEmpty() || !hasNumericPort(server) ? null : server.toLowerCase(Locale.ROOT);
     }
 
@@ -65,7 +66,7 @@ final class HostAndPort {
 
     /** A password with a bare slash in it ends the authority early, and its start would then pass for the port. */
     private static boolean hasNumericPort(String server) {
-        int colon = server.indexOf(':', server.indexOf(']') + 1);
+        int colon = server.indexOf(':', server.charAt(0) == '[' ? server.indexOf(']') + 1 : 0);
         for (int i = colon + 1; colon >= 0 && i < server.length(); i++) {
             if (!Character.isDigit(server.charAt(i))) {
                 return false;

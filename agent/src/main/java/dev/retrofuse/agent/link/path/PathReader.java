@@ -19,7 +19,13 @@ public final class PathReader {
     public static final Object NO_FIT = new Object();
 
     private final ValuePath path;
-    private final Property[] steps;
+
+    // The path's, kept at hand for each call.
+    private final ValuePath.Root root;
+    private final int argument;
+    private final boolean optional;
+
+    private final PathStep[] steps;
     private final String key;
     private final Target target;
     private final @Nullable Class<?> rootType;
@@ -32,7 +38,13 @@ public final class PathReader {
      */
     public PathReader(ValuePath path, int length, String key, Target target, @Nullable Class<?> endingType) {
         this.path = path;
-        this.steps = path.steps.stream().limit(length).map(Property::named).toArray(Property[]::new);
+        this.root = path.root;
+        this.argument = path.argument;
+        this.optional = path.optional;
+        this.steps = path.steps.stream()
+                .limit(length)
+                .map(name -> new PathStep(name, target.subject))
+                .toArray(PathStep[]::new);
         this.key = key;
         this.target = target;
         this.rootType =
@@ -66,7 +78,7 @@ public final class PathReader {
     }
 
     public @Nullable Object read(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
-        Object value = follow(self, arguments, ending, path.optional);
+        Object value = follow(self, arguments, ending, optional);
         return value == NO_FIT ? null : value;
     }
 
@@ -102,11 +114,11 @@ public final class PathReader {
             if (Map.class.isAssignableFrom(type)) {
                 return null;
             }
-            Class<?> next = steps[i].typeIn(Returned.boxed(type));
+            Class<?> next = steps[i].property.typeIn(Returned.boxed(type));
             if (next == null
                     && !target.live
-                    && (isConcrete(type) || Spelling.nearest(steps[i].name, Property.namesIn(type)) != null)) {
-                report(steps[i].missingIn(type));
+                    && (isConcrete(type) || Spelling.nearest(steps[i].property.name, Property.namesIn(type)) != null)) {
+                report(steps[i].property.missingIn(type));
             }
             type = next;
         }
@@ -140,16 +152,13 @@ public final class PathReader {
     }
 
     private @Nullable Object root(@Nullable Object self, @Nullable Object[] arguments, @Nullable Object ending) {
-        switch (path.root) {
-            case THIS:
-                return target.realSelf(self);
-            case ARGS:
-                return arguments[path.argument];
-            case BEAN:
-                return SpringBeans.find(requireNonNull(rootType), target.subject);
-            default:
-                return ending;
+        if (root == ValuePath.Root.ARGS) {
+            return arguments[argument];
         }
+        if (root == ValuePath.Root.THIS) {
+            return target.realSelf(self);
+        }
+        return root == ValuePath.Root.BEAN ? SpringBeans.find(requireNonNull(rootType), target.subject) : ending;
     }
 
     private Class<?> rootType(@Nullable Class<?> endingType) {

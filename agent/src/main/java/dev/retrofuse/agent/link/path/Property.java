@@ -36,7 +36,10 @@ public final class Property {
         @Override
         protected Optional<MethodHandle> computeValue(Class<?> type) {
             try {
-                return Optional.ofNullable(reader(type)).map(handle -> handle.asType(SHAPE));
+                MethodHandle reader = reader(type);
+                return reader == null
+                        ? Optional.empty()
+                        : Optional.of(StatusCodes.boxedBy(reader).asType(SHAPE));
             } catch (ReflectiveOperationException e) {
                 throw new LinkException(name + " of " + type.getName() + " cannot be read: " + e.getMessage());
             }
@@ -73,6 +76,15 @@ public final class Property {
             return null;
         }
         throw missingIn(owner.getClass());
+    }
+
+    /** What {@link #read} does for every object of this very class, from an object to an object; null if that varies. */
+    @Nullable
+    MethodHandle handleFor(Class<?> type) {
+        if (builtIn != null && builtIn.reads(type)) {
+            return builtIn.handle();
+        }
+        return Map.class.isAssignableFrom(type) ? null : readers.get(type).orElse(null);
     }
 
     /**

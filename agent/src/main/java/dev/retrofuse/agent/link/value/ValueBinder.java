@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.type.TypeBindings;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import dev.retrofuse.agent.config.error.Spelling;
+import dev.retrofuse.agent.config.syntax.Node;
 import dev.retrofuse.agent.jvm.ClassFiles;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -57,8 +58,8 @@ public final class ValueBinder {
     }
 
     /** @throws InvalidValueException if there is no way to make just that */
-    public Recipe recipe(String json, JavaType type) {
-        return recipe(Written.parse(json), type);
+    public Recipe recipe(Node value, JavaType type) {
+        return recipe(Written.of(value), type);
     }
 
     Recipe recipe(Written written, JavaType type) {

@@ -1,10 +1,6 @@
 package dev.retrofuse.agent.link.value;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
-import java.io.StringReader;
+import dev.retrofuse.agent.config.syntax.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,69 +9,74 @@ import java.util.Map;
 
 /** A {@code value}, or a part of one, as the config has it. Unlike a JSON tree, it keeps the text of its numbers. */
 final class Written {
+    private enum Kind {
+        NULL,
+        BOOLEAN,
+        NUMBER,
+        TEXT,
+        LIST,
+        MAPPING
+    }
+
     final String text;
     final List<Written> items = new ArrayList<>(0);
     final Map<String, Written> entries = new LinkedHashMap<>(0);
-    private final JsonToken kind;
+    private final Kind kind;
 
-    private Written(JsonToken kind, String text) {
+    private Written(Kind kind, String text) {
         this.kind = kind;
         this.text = text;
     }
 
-    static Written parse(String json) {
-        JsonFactory factory = JsonFactory.builder()
-                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                .build();
-        try (JsonParser parser = factory.createParser(new StringReader(json))) {
-            return read(parser.nextToken(), parser);
-        } catch (IOException e) {
-            throw new InvalidValueException(String.valueOf(e.getMessage()));
+    static Written of(Node node) {
+        if (node.isNull()) {
+            return new Written(Kind.NULL, "null");
         }
-    }
-
-    static Written ofText(String text) {
-        return new Written(JsonToken.VALUE_STRING, text);
-    }
-
-    static Written empty(boolean mapping) {
-        return new Written(mapping ? JsonToken.START_OBJECT : JsonToken.START_ARRAY, "");
-    }
-
-    private static Written read(JsonToken token, JsonParser parser) throws IOException {
-        Written written = new Written(token, token.isStructStart() ? "" : parser.getText());
-        while (token.isStructStart() && !parser.nextToken().isStructEnd()) {
-            if (written.isMapping()) {
-                written.entries.put(parser.currentName(), read(parser.nextToken(), parser));
-            } else {
-                written.items.add(read(parser.currentToken(), parser));
-            }
+        if (node.isScalar()) {
+            boolean flag = node.isWord("true") || node.isWord("false");
+            return node.isJsonLiteral()
+                    ? new Written(flag ? Kind.BOOLEAN : Kind.NUMBER, node.raw())
+                    : ofText(node.raw());
+        }
+        Written written = empty(node.isMapping());
+        if (node.isMapping()) {
+            node.entries().forEach(entry -> written.entries.put(entry.key, of(entry.value)));
+        } else {
+            node.items().forEach(item -> written.items.add(of(item)));
         }
         return written;
     }
 
+    static Written ofText(String text) {
+        return new Written(Kind.TEXT, text);
+    }
+
+    static Written empty(boolean mapping) {
+        return new Written(mapping ? Kind.MAPPING : Kind.LIST, "");
+    }
+
     boolean isNull() {
-        return kind == JsonToken.VALUE_NULL;
+        return kind == Kind.NULL;
     }
 
     boolean isNumber() {
-        return kind.isNumeric();
+        return kind == Kind.NUMBER;
     }
 
     boolean isBoolean() {
-        return kind.isBoolean();
+        return kind == Kind.BOOLEAN;
     }
 
     boolean isText() {
-        return kind == JsonToken.VALUE_STRING;
+        return kind == Kind.TEXT;
     }
 
     boolean isList() {
-        return kind == JsonToken.START_ARRAY;
+        return kind == Kind.LIST;
     }
 
     boolean isMapping() {
-        return kind == JsonToken.START_OBJECT;
+        return kind == Kind.MAPPING;
     }
 
     /** One value may stand for a list of one. */

@@ -1,9 +1,13 @@
 package dev.retrofuse.agent.link.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.retrofuse.agent.config.error.Errors;
+import dev.retrofuse.agent.config.syntax.TreeReader;
+import dev.retrofuse.agent.config.syntax.Variables;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -68,7 +72,13 @@ class JdkValuesTest {
 
     private static Object make(String type, String json) throws Throwable {
         return new ValueBinder()
-                .recipe(json, TypeFactory.defaultInstance().constructFromCanonical(type))
+                .recipe(
+                        new TreeReader(Variables.ofThisJvm(), new Errors("v.json"))
+                                .read("v.json", ("{\"v\":" + json + "}").getBytes(UTF_8))
+                                .entries()
+                                .get(0)
+                                .value,
+                        TypeFactory.defaultInstance().constructFromCanonical(type))
                 .make();
     }
 }
