@@ -33,7 +33,8 @@ final class BootStart {
         try {
             while (!answers(port)) {
                 if (!app.isAlive()) {
-                    throw new IllegalStateException(new String(app.getInputStream().readAllBytes(), UTF_8));
+                    throw new IllegalStateException(
+                            new String(app.getInputStream().readAllBytes(), UTF_8));
                 }
                 Thread.sleep(10);
             }
@@ -42,14 +43,18 @@ final class BootStart {
             app.toHandle().destroy();
             app.waitFor();
         }
-        if (!options.isEmpty() && !Files.readString(Processes.SCRATCH.resolve("stderr.txt")).contains("rule hikari protects")) {
+        if (!options.isEmpty()
+                && !Files.readString(Processes.SCRATCH.resolve("stderr.txt")).contains("rule hikari protects")) {
             throw new IllegalStateException("the agent did not protect the app");
         }
         return millis;
     }
 
     private static boolean answers(int port) throws IOException {
-        try (InputStream page = URI.create("http://127.0.0.1:" + port).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+        try (InputStream page = URI.create("http://127.0.0.1:" + port)
+                .toURL()
+                .openConnection(Proxy.NO_PROXY)
+                .getInputStream()) {
             return page.read() == '4';
         } catch (ConnectException notYet) {
             return false;

@@ -29,7 +29,8 @@ public class PresetCall {
 
     private final Client client = new Client();
     private final HttpRequest[] requests = IntStream.range(0, 8)
-            .mapToObj(i -> HttpRequest.newBuilder(URI.create("https://host" + i + ".example.com/kettle")).build())
+            .mapToObj(i -> HttpRequest.newBuilder(URI.create("https://host" + i + ".example.com/kettle"))
+                    .build())
             .toArray(HttpRequest[]::new);
     private int next;
 

@@ -1,7 +1,7 @@
 package dev.retrofuse.benchmarks;
 
 import static java.util.Objects.requireNonNull;
-import java.util.TreeMap;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,19 +12,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import javax.tools.ToolProvider;
 
 /** What the agent adds before and while an app loads. The variants take turns, so drift affects them alike. */
 public final class StartUp {
     private static final String NO_AGENT = "no agent";
-    private static final int RUNS = Integer.getInteger("runs", 11);
-    private static final int LOADING_RUNS = Integer.getInteger("runs", 31);
+    private static final int RUNS = 11;
+    private static final int LOADING_RUNS = 31;
     private static final int CLASSES = 6000;
     private static final String[] COMMON_NAMES = {
         "fetch", "execute", "send", "query", "load", "call", "get", "find", "save", "run"
@@ -43,16 +44,24 @@ public final class StartUp {
             compare("ms to Spring Boot's first answer", RUNS, Map.of("auto", auto), BootStart::millis);
         }
         if (parts.contains("loading")) {
+            String classPath = Processes.CLASS_PATH + File.pathSeparator + hundredTypes();
             compare(
                     "ms to load 6,000 classes",
                     LOADING_RUNS,
-                    Map.of("auto", auto, "100 rules like fetchPrice", hundredRules("Price"), "100 rules like fetch", hundredRules("")),
-                    options -> Processes.measure(options, Processes.CLASS_PATH, ManyClasses.class, ""));
+                    Map.of(
+                            "auto",
+                            auto,
+                            "100 rules like fetchPrice",
+                            hundredRules("Price"),
+                            "100 rules like fetch",
+                            hundredRules("")),
+                    options -> Processes.measure(options, classPath, ManyClasses.class, ""));
         }
     }
 
     private static void launch() throws IOException, InterruptedException {
-        String rule = "protect: [{method: dev.retrofuse.benchmarks.Dependency#consecutive, fallbacks: [value: spare]}]\n";
+        String rule =
+                "protect: [{method: dev.retrofuse.benchmarks.Dependency#consecutive, fallbacks: [value: spare]}]\n";
         Map<String, List<String>> variants = Map.of(
                 "Retrofuse",
                 withConfig("one-rule", rule),
@@ -80,7 +89,8 @@ public final class StartUp {
         Map<String, List<Double>> samples = new LinkedHashMap<>();
         for (int round = 0; round < runs; round++) {
             for (Map.Entry<String, List<String>> variant : variants.entrySet()) {
-                samples.computeIfAbsent(variant.getKey(), first -> new ArrayList<>()).add(run.measure(variant.getValue()));
+                samples.computeIfAbsent(variant.getKey(), first -> new ArrayList<>())
+                        .add(run.measure(variant.getValue()));
             }
         }
         double alone = Processes.median(requireNonNull(samples.get(NO_AGENT)));
@@ -97,6 +107,20 @@ public final class StartUp {
 
     private static List<String> withConfig(String name, String config) throws IOException {
         return List.of(Processes.agent(Files.writeString(Processes.SCRATCH.resolve(name + ".yaml"), config)));
+    }
+
+    /** The rules' types are on the class path, as a real app's are. Absent ones would be cheaper. */
+    private static Path hundredTypes() throws IOException {
+        Path folder = Files.createDirectories(Processes.SCRATCH.resolve("acme"));
+        String source = IntStream.range(0, 100)
+                .mapToObj(i -> "interface Client%d { String %2$s(String id); String %2$sPrice(String id); }\n"
+                        .formatted(i, COMMON_NAMES[i % COMMON_NAMES.length]))
+                .collect(Collectors.joining("", "package com.acme;\n", ""));
+        Path file = Files.writeString(folder.resolve("Clients.java"), source);
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", folder.toString(), file.toString()) != 0) {
+            throw new IllegalStateException(file + " does not compile");
+        }
+        return folder;
     }
 
     /** With no suffix, some 300 of the classes have a method of a rule's name, and need a closer look. */
