@@ -62,9 +62,6 @@ public final class Log {
     private static volatile @Nullable LogWriter writer;
     private static volatile FaultLog faults = new FaultLog(Log::logFault);
 
-    /** The latest entry that found no room. SLF4J's methods return nothing, so this is how a caller can tell. */
-    private static volatile @Nullable LogEntry lastRefused;
-
     private Log() {}
 
     public static void setLevel(Level level) {
@@ -193,11 +190,10 @@ public final class Log {
         return line.toString();
     }
 
-    static void submit(LogEntry entry) {
+    /** False if the entry found no room. */
+    static boolean submit(LogEntry entry) {
         LogWriter current = writer;
-        if (!(current != null ? current.offer(entry) : entry.writeTo(out, format))) {
-            lastRefused = entry;
-        }
+        return current != null ? current.offer(entry) : entry.writeTo(out, format);
     }
 
     private static void log(Level level, String message) {
@@ -216,11 +212,9 @@ public final class Log {
         }
     }
 
-    /** False if the entry, or another thread's at the same moment, found no room. */
+    /** Not through SLF4J, whose methods cannot say whether the entry found room. */
     private static boolean logFault(String message, Throwable fault) {
-        LogEntry refusedBefore = lastRefused;
-        LOGGER.error(message, fault);
-        return lastRefused == refusedBefore;
+        return submit(LogEntry.of(Level.ERROR, message, fault));
     }
 
     private static boolean writeElsewhere(LogEntry entry) {
