@@ -163,12 +163,12 @@ final class AppCheck {
 
     /** A rule is linked for the class of the object that is called, which may have what the declaring class lacks. */
     private List<Class<?>> receivers(Class<?> declaring, WovenMethod method, Selector claim) {
-        boolean covered = covers(claim, declaring);
+        boolean covered = claim.covers(ClassFiles.supertypes(declaring));
         if (covered && (Modifier.isStatic(method.modifiers) || !Modifier.isAbstract(declaring.getModifiers()))) {
             return Collections.singletonList(declaring);
         }
         List<Class<?>> heirs = loadable(candidates.stream())
-                .filter(type -> declaring.isAssignableFrom(type) && covers(claim, type))
+                .filter(type -> declaring.isAssignableFrom(type) && claim.covers(ClassFiles.supertypes(type)))
                 .collect(Collectors.toList());
         List<Class<?>> concrete = heirs.stream()
                 .filter(type -> !Modifier.isAbstract(type.getModifiers()))
@@ -277,10 +277,6 @@ final class AppCheck {
         } catch (LinkageError absentType) {
             return new Method[0];
         }
-    }
-
-    private static boolean covers(Selector selector, Class<?> type) {
-        return selector.covers(pattern -> ClassFiles.isA(type, pattern::matches));
     }
 
     private static String whyUnloadable(LinkageError error) {

@@ -5,6 +5,7 @@ import dev.retrofuse.agent.config.expr.NamePattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,11 @@ public final class Selector implements Comparable<Selector> {
     /** Whether it applies to the instances of a class, given the test for whether that is of a type. */
     public boolean covers(Predicate<NamePattern> isA) {
         return isA.test(pattern.type) && (annotation == null || isA.test(asWritten().pattern.type));
+    }
+
+    /** The same for a loaded class, given it and all its supertypes. */
+    public boolean covers(Set<Class<?>> supertypes) {
+        return covers(wanted -> supertypes.stream().anyMatch(type -> wanted.matches(type.getName())));
     }
 
     @Override

@@ -56,8 +56,8 @@ final class Claims implements Binding.Source {
         for (int i = 0; i < selectors.size(); i++) {
             LiveRule rule = rules.get(i);
             try {
-                boolean coversAll = covers(selectors.get(i), method.declaringClass());
-                if (rule != null && (coversAll || covers(selectors.get(i), subject))) {
+                boolean coversAll = selectors.get(i).covers(ClassFiles.supertypes(method.declaringClass()));
+                if (rule != null && (coversAll || selectors.get(i).covers(ClassFiles.supertypes(subject)))) {
                     return rule.spec.mode == Mode.OFF ? null : guard(rule, subject, coversAll && i == 0);
                 }
             } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
@@ -82,9 +82,5 @@ final class Claims implements Binding.Source {
             rule.status.protects(method);
         }
         return guard;
-    }
-
-    private static boolean covers(Selector selector, Class<?> type) {
-        return selector.covers(pattern -> ClassFiles.isA(type, pattern::matches));
     }
 }
