@@ -113,6 +113,8 @@ public final class Entrance {
         for (; bridgeClassesDefined < BRIDGE.length; bridgeClassesDefined++) {
             Internals.defineInBootLoader(BRIDGE[bridgeClassesDefined]);
         }
+        // Byte Buddy loads while the config is parsed, and needs the bridge. If the config proves wrong, the bridge
+        // stays idle, as it does after a detach.
         AdvicePreload.start();
         ConfigFile file = ConfigFile.named(configPath);
         Config config = file.parse();

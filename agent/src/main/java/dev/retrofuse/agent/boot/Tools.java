@@ -15,8 +15,9 @@ final class Tools {
     private Tools() {}
 
     /**
-     * {@code JAVA_TOOL_OPTIONS} reaches every JVM in a container, so also {@code keytool}, {@code jcmd} and our own
-     * command line. Those must neither fail for want of the config nor take the app's port.
+     * {@code JAVA_TOOL_OPTIONS} and {@code _JAVA_OPTIONS} reach every JVM in a container, so also {@code keytool} and
+     * {@code jcmd}. They and {@code JDK_JAVA_OPTIONS} reach our own command line too. None of those JVMs may fail for
+     * want of the config, or take the app's port.
      */
     static boolean inheritedTheFlag(File agentJar) {
         String command = System.getProperty("sun.java.command", "");

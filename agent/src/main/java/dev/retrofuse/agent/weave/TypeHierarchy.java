@@ -40,8 +40,7 @@ final class TypeHierarchy {
                 outlines.put(next.name, next);
                 for (int i = 0; i < next.supertypes.size(); i++) {
                     String supertype = next.supertypes.get(i);
-                    // Object's own methods are never worth a rule, and reading it would be the first cost of every
-                    // match.
+                    // Object's own methods are never worth a rule, and reading it would slow every match.
                     if (!supertype.equals("java.lang.Object") && names.add(supertype)) {
                         if (i == 0) {
                             unread.addFirst(supertype);

@@ -237,8 +237,7 @@ public final class Section {
             return Node.of(written == null ? Location.DEFAULT : written.location, value);
         }
         Node bare = Node.of(written.value.location, value);
-        // A key's type decides how one value is read. Quotes mean something only where the type is open, or around
-        // null.
+        // A key's type decides how one value is read, so quotes matter only for an open type, or around null.
         boolean quotesMatter = !bare.isScalar()
                 || bare.isNull()
                 || requireNonNull(group.find(name)).type.name.equals("any");

@@ -116,8 +116,8 @@ public enum AsyncType {
         if (this == LETTUCE_COMMAND) {
             return new LettuceAdapter(declared);
         }
-        // A stage runs its newest dependent first, so only a future of the agent's is counted before its caller goes
-        // on.
+        // A stage runs its newest dependent first, which is the caller's. So the caller gets a future of the agent's,
+        // and the call is counted before the caller goes on.
         return new FutureAdapter(declared, this == STAGE || replacesOutcomes, onUnfollowed);
     }
 
