@@ -45,14 +45,22 @@ final class PrivateLoader extends ClassLoader {
         definePackage("dev.retrofuse.agent", null, null, null, "Retrofuse", version, null, null);
     }
 
-    /** The platform loader. Asking for it by reflection would have the JDK parse annotations, which is slow. */
+    /** The platform loader, or null on Java 8. Reflection comes second, since it has the JDK parse annotations, which is slow. */
     private static @Nullable ClassLoader jdkLoader() {
         ClassLoader top = ClassLoader.getSystemClassLoader();
         while (top.getParent() != null) {
             top = top.getParent();
         }
-        // On Java 8 that one has the user's extensions.
-        return top.getClass().getName().endsWith("PlatformClassLoader") ? top : null;
+        if (top.getClass().getName().endsWith("PlatformClassLoader")) {
+            return top;
+        }
+        try {
+            // An app's own system loader need not have it as an ancestor.
+            return (ClassLoader)
+                    ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
+        } catch (ReflectiveOperationException java8) {
+            return null;
+        }
     }
 
     @Override
