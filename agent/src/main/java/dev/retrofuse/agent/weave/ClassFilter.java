@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * parameters, and then its supertypes. Every class that the app loads comes through here.
  */
 final class ClassFilter {
+    /** No loader has this hash. */
+    private static final int SEVERAL_LOADERS = -1;
+
     private final SelectorIndex index;
     private final Outlines outlines;
     private final LibraryCheck libraries;
@@ -22,8 +25,11 @@ final class ClassFilter {
     /** Classes that pass on a rule's type or a wanted method, so that a subclass may match while declaring nothing. */
     private final Set<String> passingOn = ConcurrentHashMap.newKeySet();
 
-    /** Those that declare a wanted name, which only a rule's type in another loader could want; with their loader's hash. */
-    private final Map<String, Integer> passingOnElsewhere = new ConcurrentHashMap<>();
+    /**
+     * The classes that declare a wanted name and were dismissed, each with its loader's hash. An heir in another loader still
+     * gets a look, since that loader may have a rule's type that this one lacks.
+     */
+    private final Map<String, Integer> dismissedIn = new ConcurrentHashMap<>();
 
     ClassFilter(
             SelectorIndex index,
@@ -80,17 +86,16 @@ final class ClassFilter {
                         supertype -> passesOn(supertype, loader) || supertype.equals(SupertypeFilter.SPRING_PROXY))
                 || isOfInterest(className)
                 || index.namesType(className);
-        if (!mayBeWanted) {
-            // If two loaders have it, no heir's loader has this hash.
-            int hash = System.identityHashCode(loader);
-            Integer earlier = passingOnElsewhere.putIfAbsent(className, hash);
-            if (earlier != null && earlier != hash) {
-                passingOnElsewhere.put(className, -1);
-            }
+        // Without class files, a rule's type only seems absent, and this class could not be read when an heir comes.
+        if (!mayBeWanted && outlines.servesClassFiles(loader, className)) {
+            noteDismissed(loader, className);
             return null;
         }
         Outline self = outlines.of(classFile);
         outlines.remember(loader, self);
+        if (index.namesExactly(className)) {
+            signatures.forget(loader);
+        }
         noteWhatItPassesOn(loader, self);
         return isOfInterest(className) || supertypeFilter.mayBeOfRuleType(loader, self) ? self : null;
     }
@@ -110,8 +115,16 @@ final class ClassFilter {
         }
     }
 
+    private void noteDismissed(@Nullable ClassLoader loader, String className) {
+        int hash = System.identityHashCode(loader);
+        Integer earlier = dismissedIn.putIfAbsent(className, hash);
+        if (earlier != null && earlier != hash) {
+            dismissedIn.put(className, SEVERAL_LOADERS);
+        }
+    }
+
     private boolean passesOn(String supertype, @Nullable ClassLoader heirsLoader) {
-        Integer itsLoader = passingOnElsewhere.get(supertype);
+        Integer itsLoader = dismissedIn.get(supertype);
         return passingOn.contains(supertype)
                 || index.namesType(supertype)
                 || (itsLoader != null && itsLoader != System.identityHashCode(heirsLoader));

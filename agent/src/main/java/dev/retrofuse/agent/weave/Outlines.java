@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Outlines {
     private final Map<@Nullable ClassLoader, Map<String, Optional<Outline>>> byLoader = new WeakHashMap<>();
 
+    private final Map<@Nullable ClassLoader, Boolean> servingFiles = Collections.synchronizedMap(new WeakHashMap<>());
+
     private final boolean withAnnotations;
 
     Outlines(boolean withAnnotations) {
@@ -36,6 +38,18 @@ final class Outlines {
             known.putIfAbsent(className, outline);
         }
         return outline.orElse(null);
+    }
+
+    /**
+     * False for a loader that defines its classes from memory, as a script engine's does. One class file settles it for good.
+     *
+     * @param defining a class that the loader is defining now
+     */
+    boolean servesClassFiles(@Nullable ClassLoader loader, String defining) {
+        if (!servingFiles.containsKey(loader) && read(loader, defining) != null) {
+            servingFiles.put(loader, true);
+        }
+        return servingFiles.containsKey(loader);
     }
 
     /** Null for a wildcard, and for a type that the loader does not have. */

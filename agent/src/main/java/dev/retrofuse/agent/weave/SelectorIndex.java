@@ -116,8 +116,12 @@ final class SelectorIndex {
                 && namesType(className.substring(0, nesting));
     }
 
+    boolean namesExactly(String className) {
+        return byExactType.containsKey(NamePattern.dotted(className));
+    }
+
     boolean namesType(String className) {
-        if (byExactType.containsKey(NamePattern.dotted(className))) {
+        if (namesExactly(className)) {
             return true;
         }
         for (Selector selector : wildcardTypes) {

@@ -6,6 +6,7 @@ import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.config.expr.MethodPattern;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -15,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parameters that a method of a wanted name must have, to override one of a rule's type. They are read from that type,
  * when a loader first defines a method of that name. Hundreds of an app's classes have an {@code execute} or a
- * {@code connect}, and this dismisses most without reading their supertypes. It dismisses all for a library that is absent.
+ * {@code connect}, and this dismisses most without reading their supertypes. It dismisses nearly all for a library that is absent.
  */
 final class WantedSignatures {
     /** Stands for any parameters at all. */
     private static final String ANY = "";
+
+    /** Stands for the parameters that a rule lists, where its type cannot be read. */
+    private static final String AS_LISTED = "?";
 
     private final SelectorIndex index;
     private final Outlines outlines;
@@ -42,7 +46,19 @@ final class WantedSignatures {
             return true;
         }
         Set<String> wanted = of(loader, name);
-        return wanted.contains(ANY) || wanted.contains(Outline.signature("", descriptor));
+        return wanted.contains(ANY)
+                || wanted.contains(Outline.signature("", descriptor))
+                || (wanted.contains(AS_LISTED) && isListed(name, descriptor));
+    }
+
+    private boolean isListed(String name, String descriptor) {
+        List<String> parameters = Outline.parameterTypes(descriptor);
+        for (Selector selector : index.methodNames.selectorsFor(name)) {
+            if (selector.pattern.hasParameters() && selector.pattern.matchesParameters(parameters)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A rule's type may inherit a method of this name, and load much later. Noting that now saves weaving a class twice. */
@@ -52,9 +68,15 @@ final class WantedSignatures {
         }
     }
 
+    /** For a loader that is defining a rule's type, which it may have lacked when it was asked. */
+    void forget(@Nullable ClassLoader loader) {
+        if (loader != null) {
+            byLoader.remove(loader);
+        }
+    }
+
     private Set<String> of(ClassLoader loader, String name) {
-        byLoader.putIfAbsent(loader, new ConcurrentHashMap<>());
-        Map<String, Set<String>> known = requireNonNull(byLoader.get(loader));
+        Map<String, Set<String>> known = byLoader.computeIfAbsent(loader, first -> new ConcurrentHashMap<>());
         Set<String> wanted = known.get(name);
         if (wanted == null) {
             wanted = new HashSet<>();
@@ -77,6 +99,10 @@ final class WantedSignatures {
             return Collections.singleton(ANY);
         }
         TypeHierarchy named = outlines.hierarchyOf(loader, pattern.type);
+        if (named == null && pattern.hasParameters()) {
+            // An OSGi bundle may extend a class without importing that class's own supertypes.
+            return Collections.singleton(AS_LISTED);
+        }
         if (named == null || !libraries.fits(loader, selector)) {
             return Collections.emptySet();
         }
