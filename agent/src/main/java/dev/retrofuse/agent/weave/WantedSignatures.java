@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.retrofuse.agent.config.Selector;
 import dev.retrofuse.agent.config.expr.MethodPattern;
+import dev.retrofuse.agent.jvm.Log;
+import dev.retrofuse.internal.Causes;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -84,13 +86,25 @@ final class WantedSignatures {
                 // A wildcard would otherwise be read again for each name that it matches.
                 String id = "#" + selector.rule + selector.pattern.text;
                 if (!known.containsKey(id)) {
-                    known.put(id, read(loader, selector));
+                    known.put(id, tryToRead(loader, selector));
                 }
                 wanted.addAll(requireNonNull(known.get(id)));
             }
             known.put(name, wanted);
         }
         return wanted;
+    }
+
+    /** A loader that throws when it is asked for one rule's type must not keep the other rules from its classes. */
+    private Set<String> tryToRead(ClassLoader loader, Selector selector) {
+        try {
+            return read(loader, selector);
+        } catch (VirtualMachineError tryAgainLater) {
+            throw tryAgainLater;
+        } catch (RuntimeException | Error fromTheLoader) {
+            Log.debug("cannot read " + selector.pattern.type.text + ": " + Causes.describe(fromTheLoader));
+            return Collections.singleton(ANY);
+        }
     }
 
     private Set<String> read(ClassLoader loader, Selector selector) {
