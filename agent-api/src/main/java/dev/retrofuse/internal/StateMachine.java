@@ -132,7 +132,7 @@ public final class StateMachine implements Circuit {
     }
 
     /** Whether the permit is the current state itself, which then gives it to every call. */
-    public boolean isItself(Permit permit) {
+    public boolean isCurrentState(Permit permit) {
         return state == permit;
     }
 

@@ -13,7 +13,7 @@ import dev.retrofuse.agent.config.syntax.Node;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of {@code fallbacks}. Exactly one of {@link #method}, {@link #lastGood} and {@link #valueJson} is set. */
+/** One entry of {@code fallbacks}. Exactly one of {@link #method}, {@link #lastGood} and {@link #value} is set. */
 public final class FallbackSpec {
     /** Each method entry repeats the name, so without a bound the memory would be quadratic in the file's size. */
     private static final int MAX_RULE_NAME = 256;
@@ -40,9 +40,6 @@ public final class FallbackSpec {
 
     public final @Nullable MethodName method;
     public final @Nullable CacheSpec lastGood;
-    public final @Nullable String valueJson;
-
-    /** The same, as it is written. */
     public final @Nullable Node value;
 
     /** The breaker of a method entry; else empty. */
@@ -61,8 +58,7 @@ public final class FallbackSpec {
         section = parent.child(node, SETTINGS);
         method = section.find(METHOD);
         lastGood = section.nested(LAST_GOOD, cache -> new CacheSpec(cache, CacheSpec.LAST_GOOD));
-        valueJson = section.find(VALUE);
-        value = valueJson == null ? null : section.node(VALUE);
+        value = section.find(VALUE) == null ? null : section.node(VALUE);
         if (method != null && rule.length() > MAX_RULE_NAME) {
             throw new InvalidValueException(
                     "a fallback's breaker is named after its rule; give the rule a \"name\" of at most " + MAX_RULE_NAME

@@ -1,6 +1,8 @@
 package dev.retrofuse.agent.weave;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.agent.jvm.ClassFiles;
 import dev.retrofuse.agent.jvm.Log;
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads Byte Buddy on a thread of its own. That is half of the agent's start, and the app need not wait for it. */
 public final class AdvicePreload implements Runnable {
+    /** Another agent's transformer could make this thread wait for a lock that the one who waits for it holds. */
+    private static final long MAX_WAIT_NANOS = SECONDS.toNanos(30);
+
     private static volatile @Nullable Thread thread;
 
     private AdvicePreload() {}
@@ -26,16 +31,23 @@ public final class AdvicePreload implements Runnable {
     /** Comes before any other use of the advice, since two threads that initialise Byte Buddy at once can deadlock. */
     static void await() {
         Thread running = thread;
+        if (running == null || running.equals(Thread.currentThread())) {
+            return;
+        }
         boolean interrupted = false;
-        while (running != null && running.isAlive() && !running.equals(Thread.currentThread())) {
+        long deadline = System.nanoTime() + MAX_WAIT_NANOS;
+        for (long left = MAX_WAIT_NANOS; left > 0 && running.isAlive(); left = deadline - System.nanoTime()) {
             try {
-                running.join();
+                NANOSECONDS.timedJoin(running, left);
             } catch (InterruptedException byTheApp) {
                 interrupted = true;
             }
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+        if (running.isAlive()) {
+            throw new IllegalStateException("Byte Buddy is still loading");
         }
     }
 

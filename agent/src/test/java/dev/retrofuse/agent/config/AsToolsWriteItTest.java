@@ -101,8 +101,8 @@ class AsToolsWriteItTest {
 
         Config again = read(SettingsYaml.of(config));
 
-        assertThat(again.rules.get(0).fallbacks.get(0).valueJson)
-                .isEqualTo(config.rules.get(0).fallbacks.get(0).valueJson);
+        assertThat(again.rules.get(0).fallbacks.get(0).value.toJson())
+                .isEqualTo(config.rules.get(0).fallbacks.get(0).value.toJson());
         assertThat(again.rules.get(0).recordResults.get(0).get(0))
                 .matches(
                         condition -> condition.matches(null) && condition.matches("5xx") && !condition.matches("null"));

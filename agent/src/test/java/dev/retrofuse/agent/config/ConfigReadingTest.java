@@ -71,7 +71,7 @@ class ConfigReadingTest {
         assertThat(config.describe().plain())
                 .isEqualTo(Configs.read(CLEAN).describe().plain());
         assertThat(config.rules.get(0).name).isEqualTo("価格");
-        assertThat(config.rules.get(0).fallbacks.get(0).valueJson).isEqualTo("{\"label\":\"café\"}");
+        assertThat(config.rules.get(0).fallbacks.get(0).value.toJson()).isEqualTo("{\"label\":\"café\"}");
     }
 
     @Test
@@ -138,7 +138,7 @@ class ConfigReadingTest {
 
         assertThat(rule.name).isEqualTo("NO");
         assertThat(rule.mode).isEqualTo(Mode.OFF);
-        assertThat(rule.fallbacks.get(0).valueJson).isEqualTo("""
+        assertThat(rule.fallbacks.get(0).value.toJson()).isEqualTo("""
                 {"zip":"01234","country":"NO","on":"off","price":1.50,"count":7,"sure":true,"text":"7","none":null}""");
     }
 

@@ -33,7 +33,7 @@ public final class LettuceAdapter implements AsyncAdapter {
         Object command = call.arguments[0];
         LettuceCommands.Watch watch = commands.watch(command);
         if (command == null || watch == null) {
-            return unguarded(call);
+            return AsyncAdapter.unguarded(call);
         }
         END.set(call, watch.end);
         Pending<Outcome> running = call.run(pipeline);
@@ -66,14 +66,6 @@ public final class LettuceAdapter implements AsyncAdapter {
         });
         attempt.cancellation().onCancel(source::cancelled);
         return true;
-    }
-
-    private static Outcome unguarded(Call call) {
-        try {
-            return Outcome.of(Outcome.Kind.SUCCESS, call.invokeUnguarded());
-        } catch (Throwable apps) {
-            return Outcome.threw(Outcome.Kind.IGNORED, apps);
-        }
     }
 
     private static void keepLooking(Call call, LettuceCommands.Watch watch) {

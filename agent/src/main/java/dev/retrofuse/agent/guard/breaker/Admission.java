@@ -53,7 +53,7 @@ public class Admission implements Lease, Permit {
 
     /** Whether {@link #acquire} would give the next call just what the last one had: a state that is its own permit. */
     public final boolean holdsAgain(Breaker on) {
-        return !tracked && shared == null && !on.tracksCalls && on.machine.isItself(permit);
+        return !tracked && shared == null && !on.tracksCalls && on.machine.isCurrentState(permit);
     }
 
     /** Takes a share in an outer call's permit in place of one of its own. False if that call is over. */

@@ -34,4 +34,13 @@ public interface AsyncAdapter {
     default boolean waitsFor(Call first, Call second) {
         return false;
     }
+
+    /** What the body returns or throws, with no policy and no count. */
+    static Outcome unguarded(Call call) {
+        try {
+            return Outcome.of(Outcome.Kind.SUCCESS, call.invokeUnguarded());
+        } catch (Throwable apps) {
+            return Outcome.threw(Outcome.Kind.IGNORED, apps);
+        }
+    }
 }

@@ -33,10 +33,16 @@ public final class SlowCallScanner {
 
     /** For one visit. If this throws, the visit may be made all the same. */
     public void enrol(Runnable action) {
+        // First, so that visits cannot pile up while the clock refuses.
+        ensureScheduled();
         Visit visit = new Visit(action);
         do {
             visit.next = enrolled.get();
         } while (!enrolled.compareAndSet(visit.next, visit));
+        ensureScheduled();
+    }
+
+    private void ensureScheduled() {
         if (!scheduled) {
             schedule();
         }

@@ -122,8 +122,8 @@ public final class Binding extends Site {
             return known.guard;
         }
         Linked found = guards.get(subject);
-        // A subject of another loader may go before this method does, which reading the reference so often would
-        // hinder.
+        // Only a class of this method's own loader. Reading the weak reference on each call would keep another
+        // loader alive through every concurrent collection.
         if (known == null && method.isDefinedBy(subject.getClassLoader())) {
             usual = new WeakReference<>(found);
         }

@@ -66,7 +66,7 @@ final class HostAndPort {
 
     /** A password with a bare slash in it ends the authority early, and its start would then pass for the port. */
     private static boolean hasNumericPort(String server) {
-        int colon = server.indexOf(':', server.charAt(0) == '[' ? server.indexOf(']') + 1 : 0);
+        int colon = server.indexOf(':', server.indexOf(']') + 1);
         for (int i = colon + 1; colon >= 0 && i < server.length(); i++) {
             if (!Character.isDigit(server.charAt(i))) {
                 return false;

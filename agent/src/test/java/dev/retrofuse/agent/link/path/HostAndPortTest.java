@@ -31,6 +31,7 @@ class HostAndPortTest {
     @ParameterizedTest
     @CsvSource({
         "alice:se@cret@db:5432, db:5432",
+        "'mongodb://h1,[::1]:27017/shop', 'h1,[::1]:27017'",
         "jdbc:postgresql://db:5432/shop?password=secret, db:5432",
         "jdbc:sqlserver://db:1433;password=secret, db:1433",
         "jdbc:sqlserver://db;password=se@cret, db",

@@ -89,7 +89,7 @@ record Verdict(String errors, long cpuMillis) {
                 withoutValues(config.describe().plain()),
                 config.rules.stream()
                         .flatMap(rule -> rule.fallbacks.stream())
-                        .map(entry -> String.valueOf(entry.valueJson))
+                        .map(entry -> entry.value == null ? "null" : entry.value.toJson())
                         .toList());
     }
 

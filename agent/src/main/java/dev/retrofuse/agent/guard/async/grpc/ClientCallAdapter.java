@@ -13,14 +13,11 @@ public final class ClientCallAdapter implements AsyncAdapter {
 
     @Override
     public Outcome present(Call call, Pipeline pipeline) {
-        Object made;
-        try {
-            made = call.invokeUnguarded();
-        } catch (Throwable apps) {
-            return Outcome.threw(Outcome.Kind.IGNORED, apps);
-        }
-        return Outcome.of(
-                Outcome.Kind.SUCCESS, made == null ? null : new GuardedClientCall(erased(made), call, pipeline));
+        Outcome made = AsyncAdapter.unguarded(call);
+        Object clientCall = made.isValue() ? made.value() : null;
+        return clientCall == null
+                ? made
+                : Outcome.of(Outcome.Kind.SUCCESS, new GuardedClientCall(erased(clientCall), call, pipeline));
     }
 
     @Override
