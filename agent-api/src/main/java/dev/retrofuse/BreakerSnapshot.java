@@ -40,7 +40,7 @@ public final class BreakerSnapshot {
         return reading.ignored;
     }
 
-    /** Calls that were refused without running. */
+    /** Calls that were refused, and those that would have been but ran because their rule only observes. */
     public long rejectedCalls() {
         return reading.rejected;
     }

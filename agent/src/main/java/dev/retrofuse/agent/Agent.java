@@ -47,7 +47,7 @@ final class Agent implements Weaver.Linker {
     private final ConfigWatcher watcher;
     private final Thread trafficSampler;
     private final Thread exitHook;
-    private boolean stopped;
+    private volatile boolean stopped;
 
     Agent(Path configPath, Instrumentation instrumentation) {
         this.configPath = configPath;
@@ -65,7 +65,7 @@ final class Agent implements Weaver.Linker {
         telemetry = new TelemetryLifecycle(registry, instrumentation);
         watcher = new ConfigWatcher(configPath, this::reload, registry.threads("retrofuse-config"));
         trafficSampler = registry.threads("retrofuse-traffic")
-                .newThread(new LastingLoop("sampling the traffic", registry.traffic()::run));
+                .newThread(new LastingLoop("sampling the traffic", registry.traffic()::run, () -> stopped));
         exitHook = registry.threads("retrofuse-exit").newThread(this::onExit);
     }
 

@@ -33,7 +33,7 @@ final class ConfigWatcher {
     ConfigWatcher(Path path, Runnable reload, ThreadFactory threads) {
         this.path = path;
         this.reload = reload;
-        this.thread = threads.newThread(new LastingLoop("watching the config", this::watch));
+        this.thread = threads.newThread(new LastingLoop("watching the config", this::watch, () -> stopped));
     }
 
     void start(ConfigFile inForce) {

@@ -140,6 +140,26 @@ class CachesIT {
         assertThat(runs).hasValue(4);
     }
 
+    String tiered(String id) {
+        return run();
+    }
+
+    String replica(String id) {
+        return "replica";
+    }
+
+    @Test
+    @Given("protect: [{method: TEST#tiered, fallbacks: [last-good: {key: args, max-entries: 1}, method: replica,"
+            + " last-good: {key: args, max-entries: 9}]}]")
+    void twoLastGoodEntriesWithOneKeyKeepTheirOwnLimits() {
+        tiered("old");
+        tiered("new");
+        down = true;
+
+        assertThat(tiered("new")).isEqualTo("run 2");
+        assertThat(tiered("old")).isEqualTo("replica");
+    }
+
     String quote(String tenant, String product) {
         return tenant + " " + run();
     }

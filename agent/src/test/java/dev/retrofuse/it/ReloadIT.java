@@ -352,6 +352,47 @@ class ReloadIT {
         assertThat(series()).isNotEmpty().doesNotHaveDuplicates().isEqualTo(seriesBefore);
     }
 
+    interface Reply {
+        void got(String answer);
+
+        void failed(Throwable error);
+    }
+
+    static class Caller {
+        void ask(Reply reply) {}
+    }
+
+    @Test
+    void aMendedLinkFailureIsNoLongerReported() throws Exception {
+        String config = "protect: [{name: mended, method: " + Caller.class.getName() + "#ask, callback: {type: "
+                + Reply.class.getName() + ", success: got, failure: %s}}]";
+        load(config.formatted("faild"));
+        new Caller().ask(null);
+        assertThat(Seen.problems("mended")).singleElement().asString().contains("faild");
+
+        load(config.formatted("failed"));
+        new Caller().ask(null);
+
+        assertThat(Seen.problems("mended")).isEmpty();
+        assertThat((String[]) attribute("type=Rule,name=mended", "Methods")).hasSize(1);
+    }
+
+    @Test
+    void theAgentsThreadsOutlastAnInterruptFromTheApp() throws Exception {
+        service.down = true;
+        load(answering("before"));
+        List<Thread> lasting = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches("retrofuse-(config|traffic|weaver)-1"))
+                .toList();
+        assertThat(lasting).hasSize(3);
+
+        lasting.forEach(Thread::interrupt);
+        write(answering("after"));
+
+        await().until(() -> service.tryFetch().equals("after"));
+        assertThat(lasting).allMatch(Thread::isAlive);
+    }
+
     private CompletableFuture<String> hold(Gate gate) {
         CompletableFuture<String> call = Threads.start(() -> service.hold(gate));
         gate.entered.acquireUninterruptibly();

@@ -72,7 +72,7 @@ public final class Selector implements Comparable<Selector> {
         return selectors;
     }
 
-    /** A preset that names a standard interface, such as {@code DataSource}, leaves a pool to any rule that names it. */
+    /** A preset's pattern on a standard interface, such as {@code DataSource}, goes last, so a rule on the pool's own class wins. */
     private static boolean goesLast(RuleSpec rule, MethodPattern pattern) {
         return rule.section.has(RuleKeys.PRESET) && pattern.type.text.startsWith("javax.");
     }

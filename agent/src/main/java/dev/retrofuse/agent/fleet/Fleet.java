@@ -56,7 +56,7 @@ public final class Fleet implements FleetView, AgentRegistry.Observer {
         this.registry = registry;
         this.ownVotes = new OwnVotes(voter);
         this.threads = registry.threads("retrofuse-fleet");
-        this.thread = threads.newThread(new LastingLoop("staying in the fleet", this::stayConnected));
+        this.thread = threads.newThread(new LastingLoop("staying in the fleet", this::stayConnected, () -> left));
     }
 
     /** Returns at once, and connects in the background for as long as that takes. */
@@ -165,6 +165,8 @@ public final class Fleet implements FleetView, AgentRegistry.Observer {
             forgetExpired();
             LockSupport.parkNanos(
                     MILLISECONDS.toNanos(ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis)));
+            // An interrupt from the app would otherwise make every later park return at once.
+            Thread.interrupted();
             retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
         }
     }

@@ -63,7 +63,7 @@ final class Endpoint {
     /** The server does not hand out its threads. They are daemons in the group of the thread that made it. */
     private static List<Thread> serverThreads() {
         Thread[] all = new Thread[2 * Thread.activeCount() + 16];
-        return Arrays.stream(all, 0, Thread.enumerate(all))
+        return Arrays.stream(all, 0, Thread.currentThread().getThreadGroup().enumerate(all, false))
                 .filter(thread -> thread.isDaemon()
                         && SERVER_THREAD.matcher(thread.getName()).matches())
                 .collect(Collectors.toCollection(ArrayList::new));

@@ -3,6 +3,7 @@ package dev.retrofuse.agent.jvm;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** A background loop that is started again whenever it throws, so that it outlasts a spell of full heap in the app. */
 public final class LastingLoop implements Runnable {
@@ -10,10 +11,18 @@ public final class LastingLoop implements Runnable {
 
     private final String step;
     private final Runnable loop;
+    private final BooleanSupplier stopped;
 
+    /** For a loop that returns only when it is done. */
     public LastingLoop(String step, Runnable loop) {
+        this(step, loop, () -> true);
+    }
+
+    /** For a loop that returns on any interrupt. Some apps interrupt every thread, so it starts again unless it was stopped. */
+    public LastingLoop(String step, Runnable loop, BooleanSupplier stopped) {
         this.step = step;
         this.loop = loop;
+        this.stopped = stopped;
     }
 
     @Override
@@ -26,8 +35,12 @@ public final class LastingLoop implements Runnable {
                     LockSupport.parkNanos(PAUSE_NANOS);
                     Log.fault(step, fault);
                 }
+                fault = null;
                 loop.run();
-                return;
+                Thread.interrupted();
+                if (stopped.getAsBoolean()) {
+                    return;
+                }
             } catch (Throwable thrown) {
                 fault = thrown;
             }

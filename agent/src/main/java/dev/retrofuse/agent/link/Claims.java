@@ -63,7 +63,7 @@ final class Claims implements Binding.Source {
             } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
                 if (rule != null) {
                     rule.status.releases(method);
-                    rule.status.failure(
+                    rule.status.linkFailure(
                             e instanceof LinkException
                                     ? String.valueOf(e.getMessage())
                                     : method + " cannot be linked, and runs unprotected: " + Causes.describe(e));

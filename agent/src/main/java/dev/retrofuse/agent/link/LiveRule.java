@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +118,13 @@ final class LiveRule {
     }
 
     private String cacheId(CacheSpec settings) {
-        return Arrays.asList(settings.identity(), spec.methods, spec.annotation, spec.key)
+        // Two last-good entries may have one key and different limits, so each needs a cache of its own.
+        int amongSameKey = spec.fallbacks.stream()
+                .map(entry -> entry.lastGood)
+                .filter(other -> other != null && other.identity().equals(settings.identity()))
+                .collect(Collectors.toList())
+                .indexOf(settings);
+        return Arrays.asList(settings.identity(), amongSameKey, spec.methods, spec.annotation, spec.key)
                 .toString();
     }
 

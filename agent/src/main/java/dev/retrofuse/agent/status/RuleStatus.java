@@ -34,6 +34,7 @@ public final class RuleStatus {
     private final LongAdder timeouts = new LongAdder();
     private volatile boolean everMatched;
     private volatile boolean failed;
+    private volatile boolean linkFailed;
     private volatile boolean optional;
     private volatile boolean hadProblem;
     private volatile Runnable onAwake = () -> {};
@@ -53,7 +54,7 @@ public final class RuleStatus {
     public Status status() {
         return methods.stream().anyMatch(WovenMethod::isLoaded)
                 ? Status.ACTIVE
-                : failed ? Status.FAILED : Status.WAITING;
+                : failed || linkFailed ? Status.FAILED : Status.WAITING;
     }
 
     /** {@code enforce}, {@code observe} or {@code off}. */
@@ -194,10 +195,17 @@ public final class RuleStatus {
         weavingProblem(problem);
     }
 
+    /** A {@link #failure} that linking found, so that a change to the rule's settings may mend it. */
+    public void linkFailure(String problem) {
+        linkFailed = true;
+        problem(problem);
+    }
+
     /** For a rule that is about to link again, which finds whatever is still wrong. */
     public void forgetLinkProblems() {
         linkProblems.clear();
         warnings.clear();
+        linkFailed = false;
     }
 
     public void forgetWeavingProblems() {

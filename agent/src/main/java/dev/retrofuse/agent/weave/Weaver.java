@@ -56,11 +56,12 @@ public final class Weaver implements ClassFileTransformer {
         this.instrumentation = instrumentation;
         this.linker = linker;
         this.sites = new Sites(linker);
-        this.scheduledSweeper = threads.newThread(new LastingLoop("looking for new classes", schedule::run));
         this.transformer = transformerFor(Collections.emptyList());
         sweeper = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
         sweeper.setKeepAliveTime(2, SECONDS);
         sweeper.allowCoreThreadTimeOut(true);
+        scheduledSweeper =
+                threads.newThread(new LastingLoop("looking for new classes", schedule::run, sweeper::isShutdown));
     }
 
     /** When this returns, every loaded class follows these selectors and the linker's present rules. */

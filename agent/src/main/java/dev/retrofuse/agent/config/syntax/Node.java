@@ -97,7 +97,7 @@ public final class Node {
         return text;
     }
 
-    /** The items of a list. A single value counts as a list of one, and null as an empty list. */
+    /** The items of a list. A single value, even {@code null}, is a list of one; nothing at all is an empty list. */
     public List<Node> items() {
         if (content instanceof Node[]) {
             return Arrays.asList((Node[]) content);

@@ -21,7 +21,7 @@ public final class AppExceptions implements OwnExceptions {
     private static final ClassValue<Constructor<?>> CONSTRUCTORS = new ClassValue<Constructor<?>>() {
         @Override
         protected Constructor<?> computeValue(Class<?> type) {
-            // The first constructor of each is the only one that every release of the API is sure to have.
+            // Every release of the API has the one with the fewest parameters, so any that is added must take more.
             return Stream.of(type.getConstructors())
                     .min(Comparator.comparingInt(Constructor::getParameterCount))
                     .orElseThrow(IllegalStateException::new);

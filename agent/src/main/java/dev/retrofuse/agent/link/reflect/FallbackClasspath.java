@@ -1,10 +1,13 @@
 package dev.retrofuse.agent.link.reflect;
 
 import dev.retrofuse.agent.jvm.Log;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 
 /** The jars and folders of {@code fallback-classpath}, loaded once for each app loader so that they see its types. */
 public final class FallbackClasspath {
@@ -34,7 +38,7 @@ public final class FallbackClasspath {
     public static synchronized FallbackClasspath of(List<Path> entries) {
         List<Long> modified = new ArrayList<>();
         for (Path entry : entries) {
-            modified.add(entry.toFile().lastModified());
+            modified.add(lastChange(entry));
             if (!Files.exists(entry)) {
                 Log.warn("fallback-classpath: " + entry + " does not exist");
             }
@@ -57,6 +61,18 @@ public final class FallbackClasspath {
             loaders.put(app, new WeakReference<>(loader));
         }
         return loader;
+    }
+
+    /** A folder's own time stays the same when a class in one of its packages changes. */
+    private static long lastChange(Path entry) {
+        try (Stream<Path> files = Files.walk(entry, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(file -> file.equals(entry) || file.toString().endsWith(".class"))
+                    .mapToLong(file -> file.toFile().lastModified())
+                    .max()
+                    .orElse(0);
+        } catch (IOException | UncheckedIOException absentOrUnreadable) {
+            return entry.toFile().lastModified();
+        }
     }
 
     private static URL url(Path entry) {

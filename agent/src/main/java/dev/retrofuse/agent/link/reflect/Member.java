@@ -98,14 +98,14 @@ public final class Member {
         return members;
     }
 
-    /** The names of the type's methods. They are only for suggestions, so a class that cannot be read is skipped. */
+    /** The names of the type's methods, inherited ones too. A class whose methods name an absent type is skipped. */
     public static Set<String> allNames(Class<?> type) {
         Set<String> names = new TreeSet<>();
         for (Class<?> supertype : ClassFiles.supertypes(type)) {
             try {
                 Arrays.stream(supertype.getDeclaredMethods()).forEach(method -> names.add(method.getName()));
             } catch (LinkageError absentType) {
-                Log.debug("no suggestions from " + supertype.getName() + ": " + absentType);
+                Log.debug("cannot list the methods of " + supertype.getName() + ": " + absentType);
             }
         }
         return names;
