@@ -138,7 +138,7 @@ class LimitsIT {
                 waiter.complete(Thread.currentThread());
                 return method.call(() -> "ran");
             });
-            await().until(() -> waiter.join().getState() == Thread.State.WAITING);
+            await().until(() -> waiter.join().getState() == Thread.State.TIMED_WAITING);
             meanwhile.run();
         }
         await().until(waiting::isDone);

@@ -2,6 +2,7 @@ package dev.retrofuse.soak;
 
 import dev.retrofuse.BreakerSnapshot;
 import dev.retrofuse.CircuitState;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.management.MemoryType;
@@ -12,6 +13,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 
 /** What must hold whenever the callers have stopped. */
 final class Audit {
@@ -31,7 +36,7 @@ final class Audit {
         for (Route route : Route.values()) {
             eventually(
                     () -> {
-                        Backend.call(route, new Backend.Job(route == Route.KEYED ? null : "k0", () -> "done"))
+                        Client.call(route, new Job(route.hasKeys() ? null : "k0", () -> "done"))
                                 .exceptionally(Throwable::toString)
                                 .join();
                         return route.breaker().state() == CircuitState.CLOSED;
@@ -40,15 +45,26 @@ final class Audit {
         }
     }
 
+    /** Asks JMX, which has each key's breaker too. */
+    static void autoHasNoCallRunning() throws InterruptedException {
+        eventually(() -> runningOnAuto() == 0, () -> "auto counts " + runningOnAuto() + " running calls");
+    }
+
+    static void everySocketIsClosed() throws InterruptedException, IOException {
+        Loopback.closeIdle();
+        eventually(() -> Loopback.connections() == 0, () -> Loopback.connections() + " sockets are still open");
+        Loopback.forgetAborted();
+    }
+
     /** Of more calls than it has slots, exactly that many get in. Their timeouts must be out of the way. */
     static void everySlotIsBack(Route route) throws InterruptedException {
         Semaphore gate = new Semaphore(0);
         long runs = route.runs.sum();
         long rejected = route.counted(BreakerSnapshot::rejectedCalls);
-        Backend.Job waits = new Backend.Job("k0", () -> gate.tryAcquire(1, TimeUnit.HOURS));
+        Job waits = new Job("k0", () -> gate.tryAcquire(1, TimeUnit.HOURS));
         int calls = Route.MOST_CONCURRENT + 2;
         List<Thread> callers = Stream.generate(() -> new Thread(() -> {
-                    var unused = Backend.call(route, waits);
+                    var unused = Client.call(route, waits);
                 }))
                 .limit(calls)
                 .toList();
@@ -86,10 +102,11 @@ final class Audit {
     }
 
     static String books(Route route) {
-        return "%s: %d calls, %d runs; %d succeeded, %d failed, %d ignored, %d rejected"
+        return "%s: %d calls, %d deep calls, %d runs; %d succeeded, %d failed, %d ignored, %d rejected"
                 .formatted(
                         route,
                         route.calls.sum(),
+                        route.deepCalls.sum(),
                         route.runs.sum(),
                         route.counted(BreakerSnapshot::successfulCalls),
                         route.counted(BreakerSnapshot::failedCalls),
@@ -97,17 +114,48 @@ final class Audit {
                         route.counted(BreakerSnapshot::rejectedCalls));
     }
 
+    /**
+     * Exact until there have been deep calls. One of those may overflow before the agent has counted it, and its caller
+     * cannot tell, so each of its attempts may be counted once or not at all.
+     */
     private static boolean balances(Route route) {
         long settled = route.counted(now -> now.successfulCalls() + now.failedCalls() + now.ignoredCalls());
-        boolean countsCalls = settled + route.counted(BreakerSnapshot::rejectedCalls) == route.calls.sum();
-        boolean countsRuns = settled == route.runs.sum();
+        long counted = settled + route.counted(BreakerSnapshot::rejectedCalls);
+        long uncertain = route.deepCalls.sum() * route.mostAttempts();
+        long calls = route.calls.sum();
+        long runs = route.runs.sum();
+        boolean countsCalls = counted >= calls && counted <= calls * route.mostAttempts() + uncertain;
+        boolean countsRuns = settled >= runs && settled <= runs + uncertain;
         return switch (route) {
-            // One call may be several runs, or none.
-            case RETRIED, IDEMPOTENT -> countsRuns;
-            // A caller that gives up in the queue is ignored, and has not run.
-            case LIMITED, ASYNC -> countsCalls && settled >= route.runs.sum();
+            // A call that shares another's result is not counted.
+            case IDEMPOTENT -> countsRuns;
+            // A call may be counted and not have run: it gave up or timed out while it waited, or was a hedge too late.
+            case LIMITED, ASYNC, AUTO, QUICK, HEDGED, MONO, FLUX, SINGLE, UNI -> countsCalls && settled >= runs;
             default -> countsCalls && countsRuns;
         };
+    }
+
+    private static int runningOnAuto() {
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        int running = 0;
+        int breakers = 0;
+        try {
+            for (ObjectName name : server.queryNames(new ObjectName("dev.retrofuse:type=CircuitBreaker,*"), null)) {
+                try {
+                    if (server.getAttribute(name, "RunningCalls") instanceof Integer calls) {
+                        // Or one count that is too low could hide another that is too high.
+                        running += Math.abs(calls);
+                        breakers++;
+                    }
+                } catch (InstanceNotFoundException evicted) {
+                    // JMX follows the registry a little later.
+                }
+            }
+        } catch (JMException e) {
+            throw new AssertionError(e);
+        }
+        Soak.check(breakers >= 2, "JMX does not show the breakers on auto");
+        return running;
     }
 
     private static void eventually(BooleanSupplier condition, Supplier<String> otherwise) throws InterruptedException {

@@ -14,26 +14,56 @@ import java.util.concurrent.locks.LockSupport;
 /** One thread's share of a round: random calls, each of which must end in an answer that fits it. */
 record Caller(boolean getsInterrupts) implements Runnable {
     private static final int CALLS = 500;
+    private static final int QUICK_CALLS = 20;
 
     @Override
     public void run() {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         for (int i = 0; i < CALLS; i++) {
             Route route = Route.any(random);
-            Backend.Job job = new Backend.Job("k" + random.nextInt(20), Caller::misbehave);
-            CompletableFuture<String> result = Backend.call(route, job);
-            if (random.nextInt(5) == 0) {
-                result.cancel(true);
+            if (route == Route.QUICK) {
+                for (int quick = 0; quick < QUICK_CALLS; quick++) {
+                    call(route, new Job("q" + quick, () -> "done"), false);
+                }
+            } else {
+                call(route, new Job("k" + random.nextInt(20), Caller::misbehave), random.nextInt(5) == 0);
             }
-            boolean fits = result.handle((value, thrown) -> thrown == null
-                            ? value.equals(job.key()) || value.equals(Backend.FALLBACK)
-                            : isExpected(thrown))
-                    .join();
-            Soak.check(fits, route + " answered " + (fits ? "" : result));
-            Soak.check(!Thread.interrupted() || getsInterrupts, route + " left an interrupt behind");
             // Or a few threads would spend all their calls on one open breaker.
             LockSupport.parkNanos(random.nextInt(1_000_000));
         }
+    }
+
+    private void call(Route route, Job job, boolean cancels) {
+        CompletableFuture<String> result = Client.call(route, job);
+        if (cancels) {
+            result.cancel(true);
+        }
+        // An interrupted caller gets no fallback, and so gets the bad result itself.
+        boolean keepsBadResult = route == Route.AUTO
+                && Thread.currentThread().isInterrupted()
+                && Job.ODD.equals(result.exceptionally(Throwable::toString).join());
+        if (!keepsBadResult) {
+            checkAnswer(route, job, result);
+        }
+        Soak.check(!Thread.interrupted() || getsInterrupts, route + " left an interrupt behind");
+    }
+
+    static void checkAnswer(Route route, Job job, CompletableFuture<String> result) {
+        boolean fits = result.handle((value, thrown) -> thrown == null
+                        ? job.key().equals(value) || Backend.FALLBACK.equals(value)
+                        : isExpected(thrown) || (mayOverflow(route, job) && thrown instanceof StackOverflowError))
+                .join();
+        if (!fits) {
+            Soak.check(
+                    false,
+                    route + (job.isDeep() ? " on a full stack" : "") + " answered "
+                            + result.exceptionally(Throwable::toString).join());
+        }
+    }
+
+    /** A call that waits can meet a deep call's overflow: as the run that it shares, or as the thread that wakes it. */
+    private static boolean mayOverflow(Route route, Job job) {
+        return job.isDeep() || (route.waitsForOthers() && route.deepCalls.sum() > 0);
     }
 
     private static boolean isExpected(Throwable thrown) {
@@ -62,6 +92,6 @@ record Caller(boolean getsInterrupts) implements Runnable {
         if (random.nextInt(100) < (outage ? 90 : 10)) {
             throw new IOException("down");
         }
-        return "done";
+        return dice >= 95 ? Job.ODD : "done";
     }
 }

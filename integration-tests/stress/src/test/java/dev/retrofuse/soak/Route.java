@@ -20,13 +20,31 @@ enum Route {
     INTERRUPTED(", max-concurrent: %1$d", "timeout: %1$dms"),
     ABANDONED(", max-concurrent: %1$d", "timeout: %1$dms, timeout-mode: abandon, fallbacks: [method: backup]"),
     IDEMPOTENT(", failure-rate: 50%%", "idempotency: {key: \"args[0].key\", ttl: 1ms, max-entries: %1$d}"),
-    ASYNC(", max-concurrent: %1$d, max-wait: 2ms", "timeout: %1$dms, fallbacks: [value: fallback]");
+    ASYNC(", max-concurrent: %1$d, max-wait: 2ms", "timeout: %1$dms, fallbacks: [value: fallback]"),
+    AUTO(
+            "auto: true, max-keys: %1$d",
+            "key: \"args[0].key\", record-results: {result: odd}, fallbacks: [value: fallback]"),
+    /** Its calls are so quick and so many that auto times only some. */
+    QUICK("auto: true", "mode: enforce"),
+    ABORTED(", max-concurrent: %1$d", "timeout: %1$dms, timeout-mode: abort"),
+    HEDGED(", max-concurrent: %1$d", "hedge: {delay: 2ms, budget: 100%%}"),
+    MONO(", max-concurrent: %1$d, max-wait: 2ms", "timeout: %1$dms, fallbacks: [value: fallback]"),
+    FLUX(", max-concurrent: %1$d", "timeout: %1$dms"),
+    SINGLE(", max-concurrent: %1$d", "timeout: %1$dms, fallbacks: [method: backup]"),
+    UNI(", max-concurrent: %1$d, max-wait: 2ms", "timeout: %1$dms"),
+    GUAVA(", max-concurrent: %1$d", "timeout: %1$dms, fallbacks: [value: fallback]"),
+    CALLBACK(
+            ", max-concurrent: %1$d",
+            "timeout: %1$dms, callback: {type: dev.retrofuse.soak.Backend.Listener, success: onReply, failure: onError}");
 
     static final int MOST_CONCURRENT = 6;
 
     final LongAdder calls = new LongAdder();
     final LongAdder runs = new LongAdder();
     final AtomicInteger running = new AtomicInteger();
+
+    /** Calls on a nearly full stack. They are in none of the books above, since writing those could overflow. */
+    final LongAdder deepCalls = new LongAdder();
 
     private final String breakerKeys;
     private final String ruleKeys;
@@ -41,8 +59,10 @@ enum Route {
         StringBuilder breakers = new StringBuilder("breakers:\n");
         StringBuilder rules = new StringBuilder("protect:\n");
         for (Route route : values()) {
-            breakers.append("  " + route + ": {threshold: %1$d, reset-timeout: 3ms, success-threshold: 2,")
-                    .append(" probe-timeout: 1h" + route.breakerKeys + "}\n");
+            String tripping = route.isOnAuto()
+                    ? ""
+                    : "threshold: %1$d, reset-timeout: 3ms, success-threshold: 2, probe-timeout: 1h";
+            breakers.append("  " + route + ": {" + tripping + route.breakerKeys + "}\n");
             rules.append("  - {method: " + Backend.class.getName() + "#" + route + ", breaker: " + route + ", ")
                     .append(route.ruleKeys + "}\n");
         }
@@ -55,6 +75,26 @@ enum Route {
 
     boolean hasSlots() {
         return breakerKeys.contains("max-concurrent");
+    }
+
+    boolean waitsForOthers() {
+        return breakerKeys.contains("max-wait") || this == IDEMPOTENT;
+    }
+
+    boolean isOnAuto() {
+        return breakerKeys.contains("auto");
+    }
+
+    boolean hasKeys() {
+        return breakerKeys.contains("max-keys");
+    }
+
+    int mostAttempts() {
+        return switch (this) {
+            case RETRIED -> 3;
+            case HEDGED -> 2;
+            default -> 1;
+        };
     }
 
     CircuitBreaker breaker() {

@@ -1,49 +1,71 @@
 package dev.retrofuse.soak;
 
 import dev.retrofuse.CircuitBreaker;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import reactor.core.publisher.Hooks;
 
 /** Runs under the agent: rounds of calls amid interrupts, reloads and forcing, with an audit after each. */
 final class Soak {
     private static final int PLATFORM_THREADS = 32;
     private static final int VIRTUAL_THREADS = 96;
     private static final int WARM_UP_ROUNDS = 2;
+    private static final int DEEP_CALLERS = 2;
+    private static final Duration LONGEST_ROUND = Duration.ofMinutes(2);
     /** About 16 bytes, the smallest object, for each call after the warm-up of the shortest soak. */
     private static final int HEAP_SLACK_KILOBYTES = 768;
+
+    /** An overflow inside the executor of the agent's event queue can stall it for good. It then fills to its limit. */
+    private static final int STALLED_EVENTS_KILOBYTES = 5 << 10;
 
     private static final Set<String> VIOLATIONS = ConcurrentHashMap.newKeySet();
 
     private Soak() {}
 
-    /** Takes the number of rounds. */
+    /** Takes the number of rounds, and whether nobody reads the log. It ends when its input does. */
     public static void main(String[] arguments) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
-            thrown.printStackTrace();
+            thrown.printStackTrace(System.out);
             Runtime.getRuntime().halt(1);
         });
+        // An error that comes after a cancel has nobody to go to, and these two libraries would print it.
+        Hooks.onErrorDropped(late -> {});
+        Infrastructure.setDroppedExceptionHandler(late -> {});
         long standingThreads = Audit.agentThreads();
+        if (Boolean.parseBoolean(arguments[1])) {
+            fillTheLog();
+        }
+        int rounds = Integer.parseInt(arguments[0]);
         long warmHeap = 0;
-        for (int round = 1; round <= Integer.parseInt(arguments[0]); round++) {
-            int reloads = runRound();
+        for (int round = 1; round <= rounds; round++) {
+            // They come last, since the totals are no longer exact after them.
+            boolean withDeepCallers = round > rounds * 3 / 5;
+            int reloads = runRound(withDeepCallers ? DEEP_CALLERS : 0);
             Audit.everyBreakerCanClose();
             Audit.everyCallIsCountedOnce();
+            Audit.autoHasNoCallRunning();
+            Audit.everySocketIsClosed();
             long heap = Audit.liveKilobytes();
             warmHeap = round <= WARM_UP_ROUNDS ? heap : warmHeap;
-            check(heap <= warmHeap + HEAP_SLACK_KILOBYTES, "the heap grows");
+            int slack = HEAP_SLACK_KILOBYTES + (withDeepCallers ? STALLED_EVENTS_KILOBYTES : 0);
+            check(heap <= warmHeap + slack, "the heap grows");
             System.out.printf("round %d: %d reloads, %d KB live%n", round, reloads, heap);
         }
-        reload(Route.config(Route.MOST_CONCURRENT).replaceAll(" timeout: \\d+ms", " timeout: 1h"));
+        reload(Route.config(Route.MOST_CONCURRENT).replaceAll("( timeout|hedge: .delay): \\d+ms", "$1: 1h"));
         for (Route route : Route.values()) {
             route.breaker().reset();
             if (route.hasSlots()) {
@@ -55,7 +77,10 @@ final class Soak {
         // The clock's thread and JMX's start on first use.
         Audit.threadsEnd(standingThreads + 2);
         System.out.println("agent threads: " + standingThreads + " before, " + Audit.agentThreads() + " after");
+        System.out.println("trouble: " + Loopback.ABORTS + " aborts, " + DeepCaller.OVERFLOWED
+                + " deep calls overflowed, " + DeepCaller.RETURNED + " returned");
         System.out.println("violations: " + VIOLATIONS);
+        System.in.readAllBytes();
     }
 
     static void check(boolean holds, String otherwise) {
@@ -64,7 +89,19 @@ final class Soak {
         }
     }
 
-    private static int runRound() throws Exception {
+    /** Fills the pipe and the log's queue, so that the heap is then as flat as without them. */
+    private static void fillTheLog() {
+        CircuitBreaker breaker = Route.PLAIN.breaker();
+        for (int i = 0; i < 15_000; i++) {
+            breaker.forceOpen();
+            breaker.reset();
+        }
+    }
+
+    private static int runRound(int deepCallers) throws Exception {
+        long start = System.nanoTime();
+        List<DeepCaller> deep =
+                Stream.generate(DeepCaller::new).limit(deepCallers).toList();
         List<Thread> callers = new ArrayList<>();
         boolean hasVirtualThreads = Runtime.version().feature() >= 21;
         for (int i = 0; i < PLATFORM_THREADS + (hasVirtualThreads ? VIRTUAL_THREADS : 0); i++) {
@@ -80,7 +117,21 @@ final class Soak {
             if (step % 25 == 0) {
                 reload(Route.config(Route.MOST_CONCURRENT - reloads++ % 4));
             }
+            if (System.nanoTime() - start > LONGEST_ROUND.toNanos()) {
+                throw new AssertionError("callers hang: "
+                        + callers.stream()
+                                .filter(Thread::isAlive)
+                                .map(caller -> Arrays.toString(caller.getStackTrace()))
+                                .distinct()
+                                .toList());
+            }
             Thread.sleep(1);
+        }
+        for (DeepCaller caller : deep) {
+            caller.stop();
+        }
+        for (DeepCaller caller : deep) {
+            caller.checkStillProtected();
         }
         return reloads;
     }

@@ -52,15 +52,27 @@ public final class AutoCall {
         }
         weight = on.sampling.nextWeight(on.answers.unanswered());
         start = weight > 0 ? on.ticker.now() : 0;
-        RunningCalls.Cohort joined = on.running.current();
-        joined.incrementAndGet();
-        cohort = joined;
+        join(on.running);
         if (weight > 0) {
             on.answers.started(start, on.sampling.isOn());
         } else {
             on.answers.startedUntimed();
         }
         on.ticker.keepTicking();
+    }
+
+    /** Ticks may close a cohort and drop it as empty just before this call joins, and the call would then not be counted. */
+    private void join(RunningCalls running) {
+        while (true) {
+            RunningCalls.Cohort joined = running.current();
+            joined.incrementAndGet();
+            cohort = joined;
+            if (joined == running.current()) {
+                return;
+            }
+            joined.decrementAndGet();
+            cohort = null;
+        }
     }
 
     /** Tells the breaker nothing unless the call is running. */

@@ -19,15 +19,16 @@ final class RunningCalls {
 
     private int ticksOfCurrent;
 
-    /** The caller adds itself to this cohort, and takes itself away when it ends. */
+    /** The caller adds itself to this cohort, and takes itself away when it ends. Only the current one is safe to join. */
     Cohort current() {
         return current;
     }
 
     int count() {
-        int count = current.get();
+        Cohort latest = current;
+        int count = latest.get();
         for (Cohort cohort : closed) {
-            count += cohort.get();
+            count += cohort == latest ? 0 : cohort.get();
         }
         return count;
     }
@@ -59,8 +60,9 @@ final class RunningCalls {
             ticksOfCurrent = 0;
         }
         Cohort[] all = alive.toArray(new Cohort[0]);
-        current = next;
+        // In this order a count that overlaps the tick may find a cohort in both fields, but never in neither.
         closed = all;
+        current = next;
     }
 
     /** The calls that started in one interval and are still running. */

@@ -1,6 +1,7 @@
 package dev.retrofuse.agent.guard.call;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.retrofuse.agent.guard.concurrent.Cancellation;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,8 +112,8 @@ public abstract class Execution implements Lease {
         Clock.Alarm alarm = watch(signal, nanos, wake);
         blockedThread = wake;
         try {
-            if (call().fault == null) {
-                woken.get();
+            while (call().fault == null && !woken.isDone()) {
+                waitAWhile(woken);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -124,6 +126,15 @@ public abstract class Execution implements Lease {
             throw new IllegalStateException("the call was cut short on another thread", call().fault);
         }
         return signal;
+    }
+
+    /** A thread that overflows as it completes a future can lose the waiter, and completing it again then wakes nobody. */
+    private static void waitAWhile(CompletableFuture<?> woken) throws InterruptedException, ExecutionException {
+        try {
+            woken.get(RECHECK_NANOS, NANOSECONDS);
+        } catch (TimeoutException notYet) {
+            // The caller looks again.
+        }
     }
 
     /** The alarm wakes the waiter even if the signal has come, since whoever sent it may have had no stack for that. */

@@ -2,28 +2,7 @@ package dev.retrofuse.agent.guard;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
-import dev.retrofuse.agent.guard.async.StageAdapter;
-import dev.retrofuse.agent.guard.breaker.Breaker;
-import dev.retrofuse.agent.guard.breaker.BreakerConfig;
-import dev.retrofuse.agent.guard.breaker.Gate;
-import dev.retrofuse.agent.guard.cache.CacheKey;
-import dev.retrofuse.agent.guard.cache.EntryKey;
-import dev.retrofuse.agent.guard.cache.Idempotency;
-import dev.retrofuse.agent.guard.cache.ResultCache;
-import dev.retrofuse.agent.guard.call.Call;
-import dev.retrofuse.agent.guard.call.Pipeline;
-import dev.retrofuse.agent.guard.call.Policy;
-import dev.retrofuse.agent.guard.call.ProtectedMethod;
-import dev.retrofuse.agent.guard.concurrent.Scheduler;
-import dev.retrofuse.agent.status.RuleStatus;
-import dev.retrofuse.agent.status.WovenMethod;
-import dev.retrofuse.internal.Clock;
-import dev.retrofuse.testing.Rig;
-import java.time.Duration;
-import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -178,97 +157,6 @@ public final class GuardRaces {
             bench.runs.forEach(run -> run.complete("done"));
             result.r1 = bench.runs.size();
             result.r2 = bench.answered();
-        }
-    }
-
-    private record Called(CompletableFuture<?> answer) {}
-
-    /** A guard whose runs end only when the test ends them. */
-    private static final class Bench {
-        private static final Rig SHARED = new Rig();
-
-        /** A waiter's periodic look would hide a lost wake-up, so here no alarm ever rings. */
-        private static final Scheduler NO_ALARMS = new Scheduler(
-                new Clock() {
-                    @Override
-                    public long nanos() {
-                        return 0;
-                    }
-
-                    @Override
-                    public Alarm schedule(long delayNanos, Runnable task) {
-                        return Alarm.NONE;
-                    }
-                },
-                Runnable::run,
-                Runnable::run);
-
-        final Queue<CompletableFuture<Object>> runs = new ConcurrentLinkedQueue<>();
-        final Breaker breaker;
-
-        private final Queue<CompletableFuture<?>> answers = new ConcurrentLinkedQueue<>();
-        private final Pipeline pipeline;
-
-        @SuppressWarnings("FutureReturnValueIgnored") // The guard follows the body's future.
-        private Bench(BreakerConfig tuning, List<Policy<?>> policies) {
-            breaker = new Breaker("b", tuning, NO_ALARMS, SHARED.registry);
-            ProtectedMethod method = new ProtectedMethod(
-                    new WovenMethod(null, "Prices", "fetch", "()V", 0, false),
-                    new Gate(breaker, new RuleStatus("prices"), false, false),
-                    (self, arguments) -> {
-                        CompletableFuture<Object> run = new CompletableFuture<>();
-                        runs.add(run);
-                        return run;
-                    },
-                    SHARED,
-                    NO_ALARMS,
-                    SHARED.listeners);
-            method.adapter = new StageAdapter();
-            pipeline = new Pipeline(method, policies);
-        }
-
-        static Bench withOneSlot() {
-            BreakerConfig tuning = Rig.tuning(settings -> {});
-            tuning.maxConcurrent = 1;
-            tuning.maxWaitNanos = 1;
-            return new Bench(tuning, List.of());
-        }
-
-        static Bench idempotent() {
-            ResultCache cache = new ResultCache(SHARED.scheduler).boundedBy(Duration.ofHours(1), 10);
-            return new Bench(
-                    Rig.tuning(settings -> {}),
-                    List.of(new Idempotency(
-                            new CacheKey(call -> new EntryKey(call, List.of("key"), () -> true), false), cache, null)));
-        }
-
-        Called call() {
-            try {
-                CompletableFuture<?> answer = (CompletableFuture<?>)
-                        pipeline.call(new Call(pipeline.method, null, new Object[0], null, null));
-                answers.add(answer);
-                return new Called(answer);
-            } catch (Throwable thrown) {
-                throw new AssertionError(thrown);
-            }
-        }
-
-        CompletableFuture<Object> startRun() {
-            call();
-            return runs.element();
-        }
-
-        /** How many calls run at once when two more come. */
-        long slots() {
-            call();
-            call();
-            return runs.stream().filter(run -> !run.isDone()).count();
-        }
-
-        long answered() {
-            return answers.stream()
-                    .filter(answer -> !answer.isCancelled() && "done".equals(answer.getNow(null)))
-                    .count();
         }
     }
 }

@@ -16,6 +16,7 @@ import dev.retrofuse.testing.Rig;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -23,7 +24,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.III_Result;
 
-/** A caller and the slow-call scanner on one reusable admission. */
+/** A caller and the slow-call scanner on one reusable admission, or on the list of visits. */
 public final class SlowCallRaces {
     private SlowCallRaces() {}
 
@@ -77,6 +78,37 @@ public final class SlowCallRaces {
         public Alarm schedule(long delayNanos, Runnable task) {
             alarms.add(task);
             return () -> alarms.remove(task);
+        }
+    }
+
+    @JCStressTest
+    @Outcome(id = "1, 1, 0", expect = ACCEPTABLE, desc = "each is visited once, by this scan or the next")
+    @State
+    public static class AnEnrolmentMeetsAScan {
+        private final ManualClock clock = new ManualClock();
+        private final AtomicInteger early = new AtomicInteger();
+        private final AtomicInteger late = new AtomicInteger();
+
+        public AnEnrolmentMeetsAScan() {
+            clock.scheduler.slowCalls.enrol(early::incrementAndGet);
+        }
+
+        @Actor
+        public void enrol() {
+            clock.scheduler.slowCalls.enrol(late::incrementAndGet);
+        }
+
+        @Actor
+        public void scan() {
+            clock.advance(Duration.ZERO);
+        }
+
+        @Arbiter
+        public void scanAgain(III_Result result) {
+            clock.advance(Duration.ZERO);
+            result.r1 = early.get();
+            result.r2 = late.get();
+            result.r3 = clock.pendingAlarms();
         }
     }
 }

@@ -26,7 +26,7 @@ public final class MonoAdapter extends ReactorAdapter {
                             sink.onCancel(downstream::cancel);
                             downstream.start();
                         })
-                        .subscribe(subscriber);
+                        .subscribe(new DiscardingSubscriber(subscriber));
             }
         };
         return subscriptions.assembled() instanceof Callable ? new ImmediateMono(guarded) : guarded;
