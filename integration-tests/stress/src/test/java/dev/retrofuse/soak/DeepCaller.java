@@ -23,7 +23,9 @@ final class DeepCaller {
     /** An overflow takes far longer than a call. */
     private static final int CALLS_PER_DESCENT = 12;
 
+    @SuppressWarnings("StaticAssignmentOfThrowable") // A body on a full stack has no room to make one.
     private static final IOException DOWN = new IOException("down");
+
     private static final Callable<?> WORKS = () -> "done";
     private static final Callable<?> FAILS = () -> {
         throw DOWN;

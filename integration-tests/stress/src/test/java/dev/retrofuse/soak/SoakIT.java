@@ -25,6 +25,9 @@ import reactor.core.publisher.Mono;
 class SoakIT {
     private static final int ROUNDS = Integer.getInteger("soak.rounds", 5);
 
+    /** The agent may also have no stack to build its exception, and its event queue may stall and fill. */
+    private static final String AFTER_AN_OVERFLOW = ".*(StackOverflowError|cannot build|queueing an event).*";
+
     @TempDir
     Path folder;
 
@@ -62,7 +65,7 @@ class SoakIT {
                             .err()
                             .lines()
                             .filter(line -> line.matches(".* retrofuse ERROR \\S.*")))
-                    .allMatch(line -> line.contains("StackOverflowError"));
+                    .allMatch(line -> line.matches(AFTER_AN_OVERFLOW));
         }
     }
 
