@@ -24,6 +24,11 @@ public final class ManualClock implements Clock {
         }
     }
 
+    /** For a race whose window is too short to leave time for {@link #advance}. */
+    public Runnable takeAlarm() {
+        return alarms.remove();
+    }
+
     public int pendingAlarms() {
         return alarms.size();
     }

@@ -88,9 +88,11 @@ public final class SlowCallRaces {
         private final ManualClock clock = new ManualClock();
         private final AtomicInteger early = new AtomicInteger();
         private final AtomicInteger late = new AtomicInteger();
+        private final Runnable scan;
 
         public AnEnrolmentMeetsAScan() {
             clock.scheduler.slowCalls.enrol(early::incrementAndGet);
+            scan = clock.takeAlarm();
         }
 
         @Actor
@@ -100,7 +102,7 @@ public final class SlowCallRaces {
 
         @Actor
         public void scan() {
-            clock.advance(Duration.ZERO);
+            scan.run();
         }
 
         @Arbiter
