@@ -252,6 +252,22 @@ class CallbackIT {
         assertThat(summary("hanging")).isEqualTo("CLOSED 1 failed");
     }
 
+    void abandoned(Reply<String> reply) {
+        pending.add(reply);
+    }
+
+    @Test
+    @Given("protect: [{name: abandoned, method: TEST#abandoned, timeout: 200ms, timeout-mode: abandon, " + REPLY + "}]")
+    void theAppHearsNoMoreOfAnAbandonedCall() {
+        abandoned(listener());
+        await().until(() -> heard.size() == 1 && pending.size() == 1);
+
+        pending.get(0).progress(50);
+        pending.get(0).got("late");
+
+        assertThat(heard).singleElement().isInstanceOf(IOException.class);
+    }
+
     Future<String> cancelled(Reply<String> reply, CompletableFuture<String> source) {
         return source;
     }

@@ -13,6 +13,7 @@ import dev.retrofuse.CircuitOpenException;
 import dev.retrofuse.testing.Given;
 import dev.retrofuse.testing.UnderAgent;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -97,6 +98,27 @@ class OtherFuturesIT {
 
         assertThatThrownBy(() -> send(() -> new Request(3))).isInstanceOf(CircuitOpenException.class);
         assertThat(problems("send")).isEmpty();
+    }
+
+    static class Download extends CompletableFuture<AutoCloseable> {
+        Download(int id) {}
+    }
+
+    Download download() {
+        return new Download(1);
+    }
+
+    @Test
+    @Given("protect: [{name: download, method: TEST#download, timeout: 500ms, timeout-mode: abandon}]")
+    void aLateValueIsNotClosedIfTheCallerHoldsItsFuture() {
+        AtomicInteger closes = new AtomicInteger();
+        Download download = download();
+        await().until(() -> summary("download").equals("CLOSED 1 failed"));
+
+        download.complete(closes::incrementAndGet);
+
+        assertThat(download).isCompleted();
+        await().during(Duration.ofMillis(200)).until(() -> closes.get() == 0);
     }
 
     Request post(Supplier<Request> body) {

@@ -69,6 +69,14 @@ public class Stubs {
         return unanswered().cancel(true);
     }
 
+    public Future<String> endOfACancelledCall() {
+        Answer answer = new Answer();
+        ClientCall<String, String> call = newCall(MethodType.UNARY);
+        ClientCalls.asyncUnaryCall(call, "OK", answer);
+        call.cancel("unwanted", null);
+        return answer.exceptionally(Throwable::toString);
+    }
+
     public Future<String> spentDeadline() {
         CallOptions late = CallOptions.DEFAULT.withDeadlineAfter(-1, TimeUnit.SECONDS);
         return ClientCalls.futureUnaryCall(channel.newCall(method(MethodType.UNARY), late), "OK");

@@ -31,7 +31,7 @@ public class Activation {
         return true;
     }
 
-    /** The same after that has failed, if it needs no look at its arguments. */
+    /** Tried when {@link #trySucceed()} returns false. Ends the call if its result alone shows that it succeeded. */
     public boolean trySucceed(@Nullable Object self, @Nullable Object result) {
         return false;
     }

@@ -59,6 +59,7 @@ final class StatusTable {
         out.println();
         if (report.path("rules").isEmpty()) {
             out.println("nothing is protected yet; an optional rule is listed once the app has loaded its classes");
+            out.println("a preset does not find a client that the app has shaded into another package");
         }
         for (JsonNode rule : report.path("rules")) {
             String status = text(rule, "status");
@@ -121,6 +122,11 @@ final class StatusTable {
                 reasons.add(name(breaker) + " is closed, but " + text(breaker, "trouble"));
             } else if (breaker.hasNonNull("downSince") && !breaker.path("idle").asBoolean()) {
                 reasons.add(name(breaker) + " " + outage(breaker));
+                // An outage can change, as when a hang turns into errors.
+                if (breaker.hasNonNull("lastFailure")
+                        && !text(breaker, "firstCause").contains(text(breaker, "lastFailure"))) {
+                    reasons.add("  its latest failure: " + text(breaker, "lastFailure"));
+                }
             }
         }
         table.print(out);

@@ -35,6 +35,15 @@ class StatusTableTest {
     }
 
     @Test
+    void theLatestFailureIsShownIfItIsNotTheFirstCause() throws IOException {
+        down("OPEN").put("lastFailure", "refused");
+        assertThat(printed()).doesNotContain("latest failure");
+
+        breaker.put("lastFailure", "returned 500");
+        assertThat(printed()).contains("its latest failure: returned 500");
+    }
+
+    @Test
     void anObservedBreakerWouldOpenAndItsRejectionsAreApart() throws IOException {
         down("OPEN").put("observed", true).put("rejectedCalls", 130).put("wouldRejectCalls", 127);
         ObjectNode seen = breaker.putObject("observations").put("calls", 140).put("failureRate", 50.0);

@@ -3,7 +3,7 @@ package dev.retrofuse.agent.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retrofuse.CallTimeoutException;
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.async.FutureAdapter;
 import dev.retrofuse.agent.guard.inject.Injection;
 import dev.retrofuse.agent.guard.timeout.Timeout;
 import dev.retrofuse.testing.Rig;
@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -117,7 +118,11 @@ class DeadlinesTest extends GuardFixture {
     void aRuleHasAtMost256BodiesOnWorkers() {
         Queue<Runnable> bodies = new ArrayDeque<>();
         Rig busy = new Rig(bodies::add);
-        Woven method = new Woven(busy, breaker, abandons.andThen(plan -> plan.adapter = new StageAdapter()));
+        Woven method = new Woven(
+                busy,
+                breaker,
+                abandons.andThen(
+                        plan -> plan.adapter = new FutureAdapter(CompletionStage.class, true, unfollowed -> {})));
 
         repeat(258, () -> method.start(done()));
         assertBreaker("CLOSED 2 rejected");

@@ -4,7 +4,7 @@ import static dev.retrofuse.agent.guard.GuardFixture.RESET_TIMEOUT;
 import static dev.retrofuse.agent.guard.GuardFixture.SECOND;
 
 import dev.retrofuse.CircuitState;
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.async.FutureAdapter;
 import dev.retrofuse.agent.guard.async.reactor.MonoAdapter;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import reactor.core.publisher.Mono;
 
@@ -226,7 +227,9 @@ final class FaultScenario {
 
     private void choose(Plan plan, boolean async, ResultCache results) {
         Timeout timeout = new Timeout(SECOND, rig.scheduler);
-        plan.adapter = !async ? null : has("mono") ? new MonoAdapter() : new StageAdapter();
+        plan.adapter = !async
+                ? null
+                : has("mono") ? new MonoAdapter() : new FutureAdapter(CompletionStage.class, true, unfollowed -> {});
         for (String part : rule) {
             switch (part) {
                 case "keys" -> plan.key = Woven.BY_KEY;

@@ -2,7 +2,7 @@ package dev.retrofuse.agent.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.async.FutureAdapter;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.call.Attempt;
@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -68,7 +69,8 @@ abstract class GuardFixture {
     }
 
     Woven async(Consumer<Plan> choose) {
-        return blocking(choose.andThen(plan -> plan.adapter = new StageAdapter()));
+        return blocking(choose.andThen(
+                plan -> plan.adapter = new FutureAdapter(CompletionStage.class, true, unfollowed -> {})));
     }
 
     Policy<Attempt> interrupting(Duration limit) {

@@ -33,6 +33,7 @@ class GrpcAsyncIT {
             app.assertCounts("spentDeadline", port, PRESET, Counts.ignored(1));
             guardsTheStartOfAStream(app, port);
             takesATimeoutAndADelay(app, port);
+            aCancelledCallLeavesTheQueue(app, port);
             assertThat(app.status().problems()).isEmpty();
         }
     }
@@ -54,6 +55,13 @@ class GrpcAsyncIT {
                 "streams to a dead server to open its breaker",
                 () -> app.call("stream", nobody),
                 outcome -> outcome.rejectedWith(REJECTION));
+    }
+
+    private static void aCancelledCallLeavesTheQueue(App app, int port) throws Exception {
+        app.configure("protect: [{preset: grpc-async, breaker: {rate-limit: 1/1h, max-wait: 2h}}]");
+        assertThat(app.call("future", port)).matches(Outcome::succeeded);
+
+        assertThat(app.call("endOfACancelledCall", port).text()).contains("CANCELLED");
     }
 
     private static void takesATimeoutAndADelay(App app, int port) throws Exception {

@@ -30,9 +30,6 @@ final class Soak {
     /** Less than the smallest object for each call after the warm-up of the shortest soak. */
     private static final int HEAP_SLACK_KILOBYTES = HAS_VIRTUAL_THREADS ? 1536 : 768;
 
-    /** An overflow inside the executor of the agent's event queue can stall it for good. It then fills to its limit. */
-    private static final int STALLED_EVENTS_KILOBYTES = 5 << 10;
-
     private static final Set<String> VIOLATIONS = ConcurrentHashMap.newKeySet();
 
     private Soak() {}
@@ -62,8 +59,7 @@ final class Soak {
             Audit.everySocketIsClosed();
             long heap = Audit.liveKilobytes();
             warmHeap = round <= WARM_UP_ROUNDS ? Math.max(heap, warmHeap) : warmHeap;
-            int slack = HEAP_SLACK_KILOBYTES + (withDeepCallers ? STALLED_EVENTS_KILOBYTES : 0);
-            check(heap <= warmHeap + slack, "the heap grows");
+            check(heap <= warmHeap + HEAP_SLACK_KILOBYTES, "the heap grows");
             System.out.printf("round %d: %d reloads, %d KB live%n", round, reloads, heap);
         }
         reload(Route.config(Route.MOST_CONCURRENT).replaceAll("( timeout|hedge: .delay): \\d+ms", "$1: 1h"));

@@ -25,8 +25,8 @@ import reactor.core.publisher.Mono;
 class SoakIT {
     private static final int ROUNDS = Integer.getInteger("soak.rounds", 5);
 
-    /** The agent may also have no stack to build its exception, and its event queue may stall and fill. */
-    private static final String AFTER_AN_OVERFLOW = ".*(StackOverflowError|cannot build|queueing an event).*";
+    /** The agent may also have no stack to build its exception. */
+    private static final String AFTER_AN_OVERFLOW = ".*(StackOverflowError|cannot build).*";
 
     @TempDir
     Path folder;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A result that is running already. Where it can, the caller gets a future of the agent's, which a retry or a fallback can
  * complete as well as the source. What the caller does to that future is done to the source.
  */
-public class FutureAdapter implements AsyncAdapter {
+public final class FutureAdapter implements AsyncAdapter {
     private static final Attribute<FutureCall> FUTURES = new Attribute<>();
 
     /** Null for {@code Future} itself, where each object shows what it is. */
@@ -51,7 +51,7 @@ public class FutureAdapter implements AsyncAdapter {
     }
 
     @Override
-    public final Outcome present(Call call, Pipeline pipeline) {
+    public Outcome present(Call call, Pipeline pipeline) {
         FutureCall futures = new FutureCall(call, expected == null || !canMake);
         FUTURES.set(call, futures);
         Pending<Outcome> running = call.run(pipeline);
@@ -81,7 +81,7 @@ public class FutureAdapter implements AsyncAdapter {
     }
 
     @Override
-    public final boolean follow(Object returned, Attempt attempt) {
+    public boolean follow(Object returned, Attempt attempt) {
         FutureCall futures = FUTURES.require(attempt.call);
         FutureKind kind = kindOf(returned);
         if (kind == null) {
@@ -113,7 +113,7 @@ public class FutureAdapter implements AsyncAdapter {
     }
 
     @Override
-    public final boolean waitsFor(Call first, Call second) {
+    public boolean waitsFor(Call first, Call second) {
         FutureCall firsts = FUTURES.get(first);
         FutureCall.Source source = firsts == null ? null : firsts.source;
         Future<?> own = FUTURES.require(second).own;

@@ -34,7 +34,7 @@ public class Admission implements Lease, Permit {
 
     private @Nullable Share shared;
 
-    /** Asks the state, then the rate limit, then the bulkhead, so that a call holds no slot while it waits its turn. */
+    /** Asks the state, then auto, the rate limit and the bulkhead, so that a call holds no slot while it waits its turn. */
     public final Decision acquire(Gate gate, Breaker chosen, AdmissionMode mode, boolean mayQueue) {
         // Here and below, what stays the same is not written again, which saves a reused admission the write barriers.
         if (breaker != chosen) {

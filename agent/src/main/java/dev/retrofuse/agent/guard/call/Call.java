@@ -164,6 +164,10 @@ public final class Call extends Execution {
         return failure.cause(ownExceptions());
     }
 
+    public boolean hasEmitted() {
+        return emitted;
+    }
+
     /** Runs the body with no policy and no count. */
     public @Nullable Object invokeUnguarded() throws Throwable {
         return body != null ? body.invoke(self, arguments) : invokeWovenMethod(outer);

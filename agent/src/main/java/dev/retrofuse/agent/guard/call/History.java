@@ -25,7 +25,7 @@ public final class History {
     private @Nullable Outcome lastRun;
     private @Nullable Outcome lastError;
     private List<Throwable> errors = Collections.emptyList();
-    private @Nullable Pending<Outcome> abandonedRun;
+    private volatile @Nullable Pending<Outcome> abandonedRun;
 
     History() {}
 

@@ -81,7 +81,8 @@ final class CallbackProxy implements AttemptCallback, InvocationHandler {
             return type.forward(callback == null ? this : callback, method, arguments);
         }
         Answer answer = type.read(method, arguments);
-        boolean reachesApp = !dropped && (answer == null || (!holdsAnswer && caller.claim(this)));
+        boolean abandoned = attempt.isOfBody() && attempt.call.history.abandonedRun() != null;
+        boolean reachesApp = !dropped && !abandoned && (answer == null || (!holdsAnswer && caller.claim(this)));
         if (answer != null) {
             // First, so that the call is counted and its slot is free before the app's code goes on.
             hear(answer);

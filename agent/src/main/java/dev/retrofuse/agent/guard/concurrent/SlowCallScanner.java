@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Looks at each thread soon after it has made an inline call with a slow-call limit, so that a call which is still
  * running can be given its deadline. A busy thread then pays for the timer a few times a second, and not for each call.
+ *
+ * <p>It also runs each auto breaker's tick, so {@link #INTERVAL_NANOS} is the length of that tick.
  */
 public final class SlowCallScanner {
     /** A call with a shorter limit than this cannot wait for the scan. */

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a second attempt if the first has not ended after a delay. The first to succeed answers. */
+/** Starts a second attempt if the first has not ended after a delay. The first to end answers, unless it failed or was rejected while the other still runs. */
 public final class Hedge implements Policy<Call> {
     private final Clock clock;
     private final Deadlines delays;

@@ -8,9 +8,15 @@ public final class RateLimiter {
     private double used;
 
     private long refilledAt;
+    private int capacity;
 
     /** Takes a token, and returns how long to wait before using it; or refuses, if that would be too long. */
     public synchronized long reserve(int calls, long periodNanos, long maxWaitNanos, long now) {
+        if (calls < capacity) {
+            // A reload has lowered the limit. What was used under the old one would take many periods to refill.
+            used = Math.min(used, calls);
+        }
+        capacity = calls;
         double nanosPerCall = (double) periodNanos / calls;
         if (used == 0 || now - refilledAt > 0) {
             used = used == 0 ? 0 : Math.max(0, used - (now - refilledAt) / nanosPerCall);

@@ -17,10 +17,13 @@ final class AbandonedRun implements Lease {
         AbandonedRun run = new AbandonedRun();
         attempt.call.hold(run);
         attempt.call.history.noteAbandoned(running);
+        boolean callerHoldsSource = attempt.call.hasEmitted();
         running.subscribe(
                 late -> {
                     run.end();
-                    late.discard();
+                    if (!callerHoldsSource) {
+                        late.discard();
+                    }
                 },
                 fault -> run.end());
         run.join(attempt.admission());

@@ -1,6 +1,6 @@
 package dev.retrofuse.agent.guard;
 
-import dev.retrofuse.agent.guard.async.StageAdapter;
+import dev.retrofuse.agent.guard.async.FutureAdapter;
 import dev.retrofuse.agent.guard.breaker.Breaker;
 import dev.retrofuse.agent.guard.breaker.BreakerConfig;
 import dev.retrofuse.agent.guard.breaker.Gate;
@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
@@ -58,7 +59,7 @@ final class Bench {
                 SHARED,
                 clock.scheduler,
                 SHARED.listeners);
-        method.adapter = new StageAdapter();
+        method.adapter = new FutureAdapter(CompletionStage.class, true, unfollowed -> {});
         pipeline = new Pipeline(method, policies.apply(clock.scheduler));
     }
 

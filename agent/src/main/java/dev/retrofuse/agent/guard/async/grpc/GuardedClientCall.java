@@ -37,6 +37,7 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
 
     private volatile ClientCall.@Nullable Listener<Object> listener;
     private volatile @Nullable JudgingListener started;
+    private volatile @Nullable Call guarded;
     private volatile boolean cancelled;
     private @Nullable Metadata headers;
 
@@ -72,6 +73,7 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
         }
         OF_CALL.set(call, this);
         call.replaceBody((self, arguments) -> real);
+        guarded = call;
         starter = Thread.currentThread();
         call.start(pipeline, outcome -> ended(call, outcome));
         starter = null;
@@ -109,7 +111,7 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
             delegate = null;
             catchUp();
             // On a worker, since a listener that calls again when it is refused would overflow the caller's stack.
-            call.onWorker(Pending.of(statusOf(call, outcome)))
+            call.onWorker(Pending.of(call.isCancelled() ? Status.CANCELLED : statusOf(call, outcome)))
                     .whenDone(status -> Exemption.asApp(() -> onCallsExecutor(
                             context.wrap(() -> requireNonNull(listener).onClose(status, new Metadata())))));
         } else if (outcome.kind == Outcome.Kind.FAILURE && judge.closeWith(() -> statusOf(call, outcome))) {
@@ -180,6 +182,11 @@ final class GuardedClientCall extends ClientCall<Object, Object> {
     public void cancel(@Nullable String message, @Nullable Throwable cause) {
         cancelled = true;
         whenAdmitted(real -> real.cancel(message, cause));
+        Call queued = guarded;
+        if (queued != null && started == null) {
+            // It would otherwise keep its place, and be sent before the cancel that waits behind its message.
+            queued.cancel();
+        }
     }
 
     @Override
