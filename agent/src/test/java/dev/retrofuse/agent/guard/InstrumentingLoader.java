@@ -119,6 +119,11 @@ final class InstrumentingLoader extends ClassLoader {
                 step(shortName(owner) + "." + name, owner.startsWith("java/") && name.matches("(add|put|append).*"));
             }
             if (owner.equals("java/util/concurrent/CompletableFuture") && name.equals("get")) {
+                if (type.startsWith("(J")) {
+                    // The simulation has no use for the time limit.
+                    super.visitInsn(Opcodes.POP);
+                    super.visitInsn(Opcodes.POP2);
+                }
                 String await = "(L" + owner + ";)Ljava/lang/Object;";
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, SIMULATION, "await", await, false);
             } else {
