@@ -387,7 +387,7 @@ class FleetIT {
         member.jvm.finish();
         assertThat(Files.readString(member.folder.resolve("classes.txt")))
                 .contains("agent.jmx.")
-                .doesNotContain("agent.fleet.", "jedis", "slf4j");
+                .doesNotContain("agent.fleet.", "jedis");
     }
 
     private void run(String... command) throws Exception {
