@@ -25,9 +25,6 @@ import reactor.core.publisher.Mono;
 class SoakIT {
     private static final int ROUNDS = Integer.getInteger("soak.rounds", 5);
 
-    /** The agent may also have no stack to build its exception. */
-    private static final String AFTER_AN_OVERFLOW = ".*(StackOverflowError|cannot build).*";
-
     @TempDir
     Path folder;
 
@@ -65,7 +62,7 @@ class SoakIT {
                             .err()
                             .lines()
                             .filter(line -> line.matches(".* retrofuse ERROR \\S.*")))
-                    .allMatch(line -> line.matches(AFTER_AN_OVERFLOW));
+                    .allMatch(line -> line.contains("StackOverflowError"));
         }
     }
 

@@ -111,6 +111,10 @@ public final class AppExceptions implements OwnExceptions {
         try {
             return (Throwable) CONSTRUCTORS.get(type).newInstance(arguments);
         } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof VirtualMachineError) {
+                // A full stack or heap, which the caller should meet as what it is.
+                throw (VirtualMachineError) e.getCause();
+            }
             throw new IllegalStateException("cannot build " + className, e);
         }
     }
