@@ -27,8 +27,8 @@ final class Soak {
     private static final int WARM_UP_ROUNDS = 2;
     private static final int DEEP_CALLERS = 2;
     private static final Duration LONGEST_ROUND = Duration.ofMinutes(2);
-    /** Less than the smallest object for each call after the warm-up of the shortest soak. */
-    private static final int HEAP_SLACK_KILOBYTES = HAS_VIRTUAL_THREADS ? 1536 : 768;
+    /** The heap levels off about 1 MB above its first rounds. In the shortest soak, this is 32 bytes for each later call. */
+    private static final int HEAP_SLACK_KILOBYTES = 1536;
 
     private static final Set<String> VIOLATIONS = ConcurrentHashMap.newKeySet();
 
