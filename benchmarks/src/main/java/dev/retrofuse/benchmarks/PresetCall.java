@@ -2,6 +2,7 @@ package dev.retrofuse.benchmarks;
 
 import dev.retrofuse.BreakerSnapshot;
 import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -22,7 +23,10 @@ import org.openjdk.jmh.infra.BenchmarkParams;
  */
 @State(Scope.Thread)
 public class PresetCall {
-    private static final BulkheadRegistry BULKHEADS = BulkheadRegistry.ofDefaults();
+    /** Its default of 25 calls would refuse some of {@link VirtualCall}'s. */
+    private static final BulkheadRegistry BULKHEADS = BulkheadRegistry.of(
+            BulkheadConfig.custom().maxConcurrentCalls(VirtualCall.AT_ONCE).build());
+
     private static final CircuitBreakerRegistry BREAKERS = CircuitBreakerRegistry.of(CircuitBreakerConfig.custom()
             .recordResult(result -> ((Response) result).statusCode() == 429 || ((Response) result).statusCode() >= 500)
             .build());
