@@ -43,7 +43,8 @@ class SchemaTest {
 
         assertThat(CONFIG.resolve("retrofuse.schema.json"))
                 .as("To regenerate the schema: cp agent/target/retrofuse.schema.json config/")
-                .hasSameTextualContentAs(copy);
+                .usingCharset(UTF_8)
+                .hasSameTextualContentAs(copy, UTF_8);
     }
 
     @Test
